@@ -1,0 +1,1 @@
+"""Git and the file system: which files there are, their bytes and their roles."""

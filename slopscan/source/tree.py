@@ -1,0 +1,60 @@
+"""One version of a repository: each path with the id of its content."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from itertools import islice
+
+from slopscan.source.git import Git
+from slopscan.source.text import MAX_BYTES, decode
+
+TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
+_BATCH = 500
+
+
+@dataclass(frozen=True)
+class Unreadable:
+    reason: str
+
+
+@dataclass
+class Tree:
+    git: Git
+    ids: dict[str, str] = field(default_factory=dict)
+    loose: dict[str, bytes | Unreadable] = field(default_factory=dict)
+    """Content that git does not hold, or that was already read, by id."""
+    absent: dict[str, str] = field(default_factory=dict)
+    """Entries with no content here, such as submodules, each with the reason."""
+
+    def contents(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:
+        remaining = iter(paths)
+        while batch := list(islice(remaining, _BATCH)):
+            stored = self._stored({self.ids[path] for path in batch} - self.loose.keys())
+            for path in batch:
+                blob = self.ids[path]
+                yield path, stored[blob] if blob in stored else self.loose[blob]
+
+    def preload(self, paths: Iterable[str]) -> None:
+        """Fetches files in one call to git, ahead of `read`."""
+        self.loose.update({self.ids[path]: content for path, content in self.contents(paths)})
+
+    def read(self, path: str) -> str | None:
+        """The text of a file; None if it is missing or unreadable."""
+        if path not in self.ids:
+            return None
+        self.preload([path])
+        content = self.loose[self.ids[path]]
+        return decode(content) if isinstance(content, bytes) else None
+
+    def changed_from(self, other: "Tree") -> set[str]:
+        return {path for path, _ in self.ids.items() ^ other.ids.items()}
+
+    def _stored(self, ids: set[str]) -> dict[str, bytes | Unreadable]:
+        if not ids:
+            return {}
+        sizes = self.git.sizes(ids)
+        blobs = self.git.blobs([blob for blob, size in sizes.items() if size <= MAX_BYTES])
+        refused = {
+            blob: Unreadable(TOO_LARGE if blob in sizes else "its content is not in this clone")
+            for blob in ids - blobs.keys()
+        }
+        return {**blobs, **refused}

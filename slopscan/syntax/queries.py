@@ -1,0 +1,127 @@
+"""Small questions about nodes that many rules ask."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from slopscan.findings import Location
+from slopscan.syntax.kinds import DEFINITIONS, LITERALS, Kind, Slot
+from slopscan.syntax.node import Node
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
+_LOGGER = re.compile(r"(?i)(^|[._])(log|logger|logging|console|slog|tracing|nslog|warnings)(\.|$)")
+_PRINTERS = re.compile(
+    r"e?print(ln|f)?|puts|echo|(fmt|System\.(out|err)|Console)\..*|debug|info|warn|error|trace|Write-\w+"
+)
+_NOT_BINDING = frozenset({Kind.MEMBER, Kind.INDEX, Kind.UNARY, Kind.FUNCTION})
+_QUOTE_LENGTH = 60
+
+
+def locate(node: Node) -> Location:
+    """A definition is located at the line of its name, below any annotations."""
+    name = node.get(Slot.NAME) if node.kind in DEFINITIONS else None
+    first = name if name and name.line > node.line else node
+    return Location(node.source.path, first.line, node.end_line, len(node.source.before(first.start)) + 1)
+
+
+def quote(text: str) -> str:
+    """Code or a comment as it appears in a message: in backticks, on one line, cut if long."""
+    flat = " ".join(text.split())
+    return f"`{flat}`" if len(flat) <= _QUOTE_LENGTH else f"`{flat[: _QUOTE_LENGTH - 1]}…`"
+
+
+@cache
+def name_words(name: str) -> tuple[str, ...]:
+    """`parseHTTPHeader_v2` is `parse`, `http`, `header`, `v`, `2`."""
+    return tuple(word.lower() for word in _WORD.findall(name))
+
+
+def dotted(node: Node | None) -> str:
+    """`a.b.c` for a chain of members, whatever its separator. A part that is no name reads as `()`."""
+    parts = []
+    while node and node.kind is Kind.MEMBER:
+        parts.append(node.text_of(Slot.NAME))
+        node = node.get(Slot.OBJECT)
+    if node:
+        parts.append(node.text if not node.children and node.kind not in LITERALS else "()")
+    return ".".join(reversed(parts))
+
+
+def callee(call: Node) -> str:
+    """The dotted name that a call invokes; empty for any other node."""
+    return dotted(call.get(Slot.CALLEE)) if call.kind is Kind.CALL else ""
+
+
+def called_name(call: Node) -> str:
+    """The last part of `callee`."""
+    target = call.get(Slot.CALLEE) if call.kind is Kind.CALL else None
+    if target and target.kind is Kind.MEMBER:
+        return target.text_of(Slot.NAME)
+    return dotted(target)
+
+
+def named_argument(call: Node, name: str) -> Node | None:
+    pairs = (node for node in call.all(Slot.ARGUMENT) if node.kind is Kind.PAIR)
+    return next((pair.get(Slot.VALUE) for pair in pairs if pair.text_of(Slot.KEY) == name), None)
+
+
+def unwrapped(node: Node) -> Node:
+    """The expression inside any `await` and casts."""
+    while node.kind in (Kind.AWAIT, Kind.CAST) and (inner := node.get(Slot.VALUE)):
+        node = inner
+    return node
+
+
+def is_constant(node: Node) -> bool:
+    """A literal, or a collection or signed number made only of literals."""
+    containers = (Kind.LIST, Kind.MAP, Kind.PAIR, Kind.UNARY, Kind.LABEL, Kind.TYPE)
+    return all(part.kind in LITERALS or part.kind in containers for part in node.walk())
+
+
+def is_logging(statement: Node) -> bool:
+    """Whether a statement only logs or prints."""
+    name = callee(unwrapped(statement.children[0] if _is_implicit_return(statement) else statement))
+    return bool(name and (_LOGGER.search(name) or _PRINTERS.fullmatch(name)))
+
+
+def bound_names(target: Node) -> Iterator[Node]:
+    """The names that a target or pattern binds: `a` and `b` in `(a, {k: b})`, none in `x.y`."""
+    pending = [target]
+    while pending:
+        node = pending.pop()
+        if node.kind is Kind.NAME:
+            yield node
+        elif node.kind not in _NOT_BINDING:
+            unbound = (Slot.TYPE, Slot.CALLEE, Slot.RIGHT, Slot.KEY)
+            pending += [child for child in reversed(node.children) if child.slot not in unbound]
+
+
+def same_code(left: Node, right: Node) -> bool:
+    """Equal but for layout, comments, parentheses and the style of quotes."""
+    return left.stop - left.index == right.stop - right.index and all(
+        token(one) == token(other) for one, other in zip(left.walk(), right.walk(), strict=True)
+    )
+
+
+def token(node: Node) -> str:
+    """What a node adds to the code, its children aside."""
+    kind, children = node.kind, node.children
+    if kind is Kind.STRING:
+        return "'" + (_fragments(node) if children else node.unquoted)
+    if children or node.words or kind is Kind.BLOCK or kind is Kind.LIST or kind is Kind.MAP:
+        return f"{node.type if kind is Kind.OTHER else kind}{len(children)}{' '.join(node.words)}"
+    return " ".join(node.text.split())
+
+
+def _fragments(string: Node) -> str:
+    edges = [
+        string.start,
+        *(edge for child in string.children for edge in (child.start, child.end)),
+        string.end,
+    ]
+    text = "".join(string.source.slice(*edges[at : at + 2]) for at in range(0, len(edges), 2))
+    return text.replace('"', "'")
+
+
+def _is_implicit_return(node: Node) -> bool:
+    return node.kind is Kind.RETURN and not node.type
