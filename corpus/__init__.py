@@ -1,0 +1,1 @@
+"""Measures slopscan on real packages. Run `python -m corpus --help`."""

@@ -1,0 +1,60 @@
+"""The command line. Each command is a module with `add_arguments` and `run`, imported only when it is used."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from slopscan import __version__
+from slopscan.errors import ScanError, suggestion
+from slopscan.wording import printable
+
+COMMANDS = {
+    "scan": "report the slop that a change introduced, or all of it (the default command)",
+    "metrics": "measure density, complexity and duplication",
+    "explain": "describe a rule or checklist item, or list them all",
+}
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")
+    try:
+        status = _dispatch(words)
+        sys.stdout.flush()
+    except ScanError as error:
+        print(f"slopscan: {printable(str(error))}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes standard output once more as it exits, and would complain again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    return status
+
+
+def _dispatch(words: list[str]) -> int:
+    first = words[0] if words else ""
+    if first.isalpha() and first not in COMMANDS and not Path(first).exists() and suggestion(first, COMMANDS):
+        raise ScanError(f"There is no command or path `{first}`.{suggestion(first, COMMANDS)}")
+    name = words.pop(0) if first in COMMANDS else "scan"
+    listing = "\n".join(f"  {command:<11}{summary}" for command, summary in COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog=f"slopscan {name}" if first == name else "slopscan",
+        description=COMMANDS[name].capitalize() + ".",
+        epilog=None if first == name else f"commands:\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument("--version", action="version", version=f"slopscan {__version__}")
+    command = import_module(f"slopscan.cli.{name}")
+    command.add_arguments(parser)
+    status: int = command.run(parser.parse_intermixed_args(words))
+    return status

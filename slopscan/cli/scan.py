@@ -1,0 +1,63 @@
+import argparse
+import sys
+
+from slopscan.cli.common import add_engine_arguments, progress_bar, write_report
+from slopscan.engine.run import Options, run_scan
+from slopscan.engine.scope import Scope, resolve_scope
+from slopscan.errors import ScanError
+from slopscan.findings import Level, Result
+from slopscan.report.formats import FORMATS
+from slopscan.wording import listed
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    scope = parser.add_mutually_exclusive_group()
+    scope.add_argument("--all", action="store_true", help="report everything, not only what is new")
+    scope.add_argument("--staged", action="store_true", help="judge the staged change")
+    scope.add_argument("--base", metavar="REF", help="judge the change since the merge base with REF")
+    add_engine_arguments(parser, list(FORMATS))
+    parser.add_argument("--gate", action="store_true", help="exit 1 when a finding reaches --fail-on")
+    parser.add_argument("--fail-on", choices=["error", "warning"], default="warning", help="default: warning")
+    parser.add_argument("--hints", action="store_true", help="show hints too")
+    for option, meaning in (("--select", "run only"), ("--ignore", "leave out")):
+        text = f"{meaning} these rules or item numbers, separated by commas"
+        parser.add_argument(option, metavar="R", type=_names, action="extend", default=[], help=text)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    scope = resolve_scope(
+        arguments.paths,
+        root=arguments.root,
+        everything=arguments.all,
+        staged=arguments.staged,
+        base=arguments.base,
+    )
+    with progress_bar() as progress:
+        options = Options(arguments.select, arguments.ignore, arguments.jobs, not arguments.no_cache, progress)
+        result = run_scan(scope, options)
+    _show(result, scope, arguments)
+    return _gate(result, Level(arguments.fail_on)) if arguments.gate else 0
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip() for name in text.split(",")]
+
+
+def _show(result: Result, scope: Scope, arguments: argparse.Namespace) -> None:
+    if arguments.format == "text" and not arguments.output and sys.stdout.isatty():
+        from rich.console import Console
+
+        from slopscan.report.terminal import print_result
+
+        scope.after.preload({finding.path for finding in result.findings} & scope.after.ids.keys())
+        print_result(Console(), result, arguments.hints, scope.after.read)
+    else:
+        write_report(FORMATS[arguments.format](result, arguments.hints), arguments.output)
+
+
+def _gate(result: Result, level: Level) -> int:
+    if any(finding.level.reaches(level) for finding in result.findings):
+        return 1
+    if failed := [file.path for file in result.skipped if file.failed]:
+        raise ScanError(f"The gate cannot pass, as the scan failed on {listed(failed)}.")
+    return 0

@@ -1,0 +1,1 @@
+"""Finds functions, blocks and types that were written more than once."""

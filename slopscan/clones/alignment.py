@@ -1,0 +1,75 @@
+"""The verifier: lines up the statements of two functions and decides whether one is a copy of the other."""
+
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+from slopscan.clones.bodies import Body
+from slopscan.clones.outline import Step
+
+MIN_JACCARD = 0.4
+"""Of the shingles. The verifier demands it, so that the candidate stages may rely on it."""
+_MIN_SHARE = 0.8
+_MIN_SHARE_UNDER_ONE_NAME = 0.7
+_MIN_SHARED_STEPS = 6
+_MIN_SHARED_WEIGHT = 36
+_MAX_SWAPPED_SHARE = 0.1
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """How a copy departs from its original."""
+
+    shared: list[Step]
+    lacking: list[Step]
+    added: list[Step]
+    swapped: list[tuple[Step, Step]]
+    """The original's statement and the copy's, where the form is the same but names or values are not."""
+
+    @property
+    def share(self) -> float:
+        matched = 2 * sum(step.weight for step in self.shared)
+        departing = (*self.lacking, *self.added, *(step for pair in self.swapped for step in pair))
+        return matched / (matched + sum(step.weight for step in departing))
+
+
+def align(original: Body, copy: Body) -> Alignment:
+    result = Alignment([], [], [], [])
+    matcher = SequenceMatcher(None, original.codes, copy.codes, autojunk=False)
+    for action, start, stop, copy_start, copy_stop in matcher.get_opcodes():
+        old, new = original.steps[start:stop], copy.steps[copy_start:copy_stop]
+        if action == "equal":
+            result.shared.extend(new)
+            continue
+        for step in old:
+            if twin := next((other for other in new if other.form == step.form), None):
+                new.remove(twin)
+                result.swapped.append((step, twin))
+            else:
+                result.lacking.append(step)
+        result.added.extend(new)
+    return result
+
+
+def might_resemble(one: Body, other: Body) -> bool:
+    """The part of the verdict that depends on statements alone, and so holds wherever they are found."""
+    return _verified(one, other) is not None
+
+
+def resembles(one: Body, other: Body) -> bool:
+    alignment = _verified(one, other)
+    if alignment is None:
+        return False
+    if one.name and one.name.strip("_") == other.name.strip("_"):
+        return True
+    return alignment.share >= _MIN_SHARE
+
+
+def _verified(one: Body, other: Body) -> Alignment | None:
+    if len(one.shingles & other.shingles) < MIN_JACCARD * len(one.shingles | other.shingles):
+        return None
+    alignment = align(*sorted((one, other), key=lambda body: body.codes))
+    shared = alignment.shared
+    enough = len(shared) >= _MIN_SHARED_STEPS and sum(step.weight for step in shared) >= _MIN_SHARED_WEIGHT
+    # Many swaps mean one shape put to different uses, as with `min` and `max`.
+    parallel = len(alignment.swapped) > _MAX_SWAPPED_SHARE * (len(shared) + len(alignment.swapped))
+    return alignment if enough and not parallel and alignment.share >= _MIN_SHARE_UNDER_ONE_NAME else None

@@ -1,0 +1,68 @@
+"""Gathers functions into groups of exact, renamed and edited copies."""
+
+from collections.abc import Iterator
+
+from slopscan.clones.alignment import resembles
+from slopscan.clones.bodies import BODIES, MIN_STATEMENTS, Body
+from slopscan.clones.candidates import similar_to, suspects
+from slopscan.clones.twins import are_siblings, are_twins, differ_in_types
+from slopscan.facts.repository import Repository
+from slopscan.source.roles import Role
+
+_MIN_WEIGHT = 20
+_MAX_SEARCHES = 40
+"""For each group. A thousand copies are all found from the first few, and need no million comparisons."""
+
+
+def function_groups(repo: Repository) -> list[list[Body]]:
+    """For `repo.once`. The groups that have a member in focus, each with the best one to keep first."""
+    searched = set(suspects(repo))
+    repeated = [body for body in repo.facts(BODIES) if len(repo.find(BODIES, f"={body.digest}")) > 1]
+    grouped: set[Body] = set()
+    groups = []
+    for seed in sorted({*searched, *filter(is_substantial, repeated)}, key=lambda body: body.at):
+        if seed not in grouped and len(group := _grow(repo, seed, grouped)) > 1:
+            groups.append(sorted(group, key=keeping_order))
+    focus = set(repo.focus)
+    return [group for group in groups if any(body.at.path in focus for body in group)]
+
+
+def is_substantial(body: Body) -> bool:
+    return len(body.steps) >= MIN_STATEMENTS and body.weight >= _MIN_WEIGHT
+
+
+def exact_copies(repo: Repository, body: Body) -> list[Body]:
+    same = repo.find(BODIES, f"={body.digest}")
+    return [other for other in same if other is not body and is_exact(body, other) and not are_twins(body, other)]
+
+
+def is_exact(one: Body, other: Body) -> bool:
+    return one.digest == other.digest and one.types == other.types
+
+
+def keeping_order(body: Body) -> tuple[object, ...]:
+    """The most careful version first, then the one that others can most easily call."""
+    checks = sum(step.label.endswith("check") for step in body.steps)
+    return (body.role is not Role.SOURCE, -checks, body.is_inner, body.is_private, bool(body.owner), body.at)
+
+
+def _grow(repo: Repository, seed: Body, grouped: set[Body]) -> list[Body]:
+    group = [seed]
+    grouped.add(seed)
+    for searches, body in enumerate(group):
+        if searches == _MAX_SEARCHES:
+            break
+        for copy in _copies(repo, body, grouped):
+            grouped.add(copy)
+            group.append(copy)
+    return group
+
+
+def _copies(repo: Repository, body: Body, grouped: set[Body]) -> Iterator[Body]:
+    if is_substantial(body):
+        yield from (other for other in exact_copies(repo, body) if other not in grouped)
+    for other in similar_to(repo, body) if body.may_resemble else ():
+        if other in grouped or are_twins(body, other) or differ_in_types(body, other):
+            continue
+        if not are_siblings(body, other) and resembles(body, other):
+            yield other

@@ -1,0 +1,45 @@
+"""Pairs of functions that are alike for a reason, and so are never copies of each other."""
+
+from collections import Counter
+from posixpath import dirname
+
+from slopscan.clones.bodies import Body
+from slopscan.source.roles import Role
+from slopscan.syntax.queries import name_words
+
+_VARIANTS = frozenset(
+    "linux windows win darwin macos mac osx unix posix bsd freebsd openbsd netbsd solaris aix android ios wasm"
+    " wasi native web browser node deno bun amd arm x i cjs esm mjs sync async asyncio aio trio legacy".split()
+)
+
+
+def are_twins(one: Body, other: Body) -> bool:
+    if one.language != other.language or (one.role is Role.TEST) != (other.role is Role.TEST):
+        return True
+    if one.is_async != other.is_async or _differ_by_variant(one.name, other.name):
+        return True
+    return _are_alternatives(one, other) or _differ_by_variant(one.at.path, other.at.path)
+
+
+def differ_in_types(one: Body, other: Body) -> bool:
+    """Whether neither could stand in for the other. One may take a parameter more."""
+    return bool(Counter(one.types) - Counter(other.types)) and bool(Counter(other.types) - Counter(one.types))
+
+
+def are_siblings(one: Body, other: Body) -> bool:
+    """Implementations of one method for different classes, which are expected to run alike."""
+    polymorphic = one.may_override or other.may_override or one.is_constructor
+    return bool(one.owner and other.owner) and one.name == other.name and polymorphic
+
+
+def _are_alternatives(one: Body, other: Body) -> bool:
+    """One name declared twice in one scope: overloads, or versions picked by a condition or build tag."""
+    if not one.name or (one.name, one.owner) != (other.name, other.owner) or one.is_inner:
+        return False
+    scope = dirname if one.language == "go" else str
+    return scope(one.at.path) == scope(other.at.path)
+
+
+def _differ_by_variant(one: str, other: str) -> bool:
+    differing = {word for word in set(name_words(one)) ^ set(name_words(other)) if not word.isdigit()}
+    return bool(differing) and differing <= _VARIANTS

@@ -1,0 +1,1 @@
+"""How much work code does for its size: complexity, nesting and ceremony."""

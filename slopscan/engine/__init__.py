@@ -1,0 +1,1 @@
+"""A scope in, findings out. The only way to scan."""

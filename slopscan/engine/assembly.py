@@ -1,0 +1,71 @@
+"""Turns claims and families into the findings of a result."""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from msgspec.structs import replace
+
+from slopscan.engine.claims import Claim, claim
+from slopscan.engine.judging import Verdict
+from slopscan.engine.sites import site_at
+from slopscan.facts.repository import Repository
+from slopscan.findings import Finding, Location
+from slopscan.rules.catalogue import all_rules
+from slopscan.rules.rule import Member
+from slopscan.wording import counted
+
+Blame = Callable[[Sequence[Member]], tuple[list[Member], list[Member]]]
+"""Splits a family's members into those that stay and those to report."""
+
+
+def blame_within(covers: Callable[[str], bool]) -> Blame:
+    """Outside a change, all but the best member are to blame, as far as they are in scope."""
+
+    def blame(members: Sequence[Member]) -> tuple[list[Member], list[Member]]:
+        copies = [member for member in members[1:] if covers(member.at.path)]
+        if not copies and covers(members[0].at.path):
+            copies = [members[0]]
+        blamed = {member.at for member in copies}
+        return [member for member in members if member.at not in blamed], copies
+
+    return blame
+
+
+def family_claims(verdict: Verdict, blame: Blame) -> list[Claim]:
+    """One claim for each family. Where two rules of an item describe the same one, the more severe speaks."""
+    claims: dict[tuple[int, frozenset[Location]], Claim] = {}
+    for rule, family in sorted(verdict.families, key=lambda pair: pair[0].level.rank):
+        kept, copies = blame(family.members)
+        identity = rule.item, frozenset(member.at for member in family.members)
+        if copies and identity not in claims and (hit := family.describe(kept, copies)):
+            content = sum(sum(member.marks) for member in copies)
+            claims[identity] = replace(claim(rule, hit), shape=content)
+    return list(claims.values())
+
+
+def one_per_file(claims: Iterable[Claim]) -> list[Claim]:
+    single, gathered = [], defaultdict(list)
+    for one in sorted(claims, key=lambda one: one.at):
+        if all_rules()[one.rule].one_per_file:
+            gathered[one.rule, one.level, one.at.path].append(one)
+        else:
+            single.append(one)
+    for first, *rest in gathered.values():
+        more = f" This file has {counted(len(rest), 'more such place')}." if rest else ""
+        single.append(replace(first, message=first.message + more, related=tuple(one.at for one in rest)))
+    return single
+
+
+def to_findings(repo: Repository, claims: Iterable[Claim]) -> tuple[Finding, ...]:
+    findings = []
+    occurrences: Counter[str] = Counter()
+    for one in sorted(claims, key=lambda one: (one.at.path, one.at.line, one.at.column, one.rule, one.message)):
+        rule, at = all_rules()[one.rule], one.at
+        identity = f"{one.rule}\0{at.path}\0{site_at(repo, at).name}\0{one.shape}"
+        occurrences[identity] += 1
+        fingerprint = hashlib.sha256(f"{identity}\0{occurrences[identity]}".encode()).hexdigest()[:16]
+        level = repo.settings.levels.get(one.rule, one.level) if one.level is rule.level else one.level
+        place = at.path, at.line, at.end_line, at.column
+        findings.append(Finding(one.rule, rule.item, level, *place, one.message, one.remedy, one.related, fingerprint))
+    return tuple(findings)

@@ -1,0 +1,82 @@
+"""What a scan looks at: one tree, or the change between two."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from slopscan.errors import ScanError
+from slopscan.settings import Settings, load_settings
+from slopscan.source.checkout import Checkout
+from slopscan.source.tree import Tree
+
+
+@dataclass(frozen=True)
+class Scope:
+    checkout: Checkout
+    description: str
+    settings: Settings
+    after: Tree
+    before: Tree | None = None
+    paths: tuple[str, ...] = ()
+    """Files and folders to report on; everything when empty."""
+    declared: tuple[str, ...] = ()
+
+    def covers(self, path: str) -> bool:
+        return not self.paths or any(f"{path}/".startswith(f"{one}/") for one in self.paths)
+
+
+def resolve_scope(
+    paths: Sequence[str | os.PathLike[str]] = (),
+    *,
+    root: str | os.PathLike[str] | None = None,
+    everything: bool = False,
+    staged: bool = False,
+    base: str | None = None,
+) -> Scope:
+    if everything + staged + (base is not None) > 1 or (paths and (staged or base is not None)):
+        raise ScanError("Choose one scope: paths, --all, --staged or --base.")
+    targets = [_existing(Path(path), root) for path in paths]
+    checkout = Checkout(Path(root)) if root is not None else _checkout_for(targets)
+    if everything or targets:
+        tree = checkout.working_tree()
+        names = [_relative(target, checkout.root) for target in targets]
+        within = () if "." in names else tuple(names)
+        return Scope(checkout, ", ".join(within) or "all files", load_settings(tree.read), tree, paths=within)
+    if not checkout.is_repository:
+        raise ScanError(f"{checkout.root} is not a git repository, so it has no change to judge. Use --all.")
+    before = checkout.commit(checkout.git.commit("HEAD") if base is None else checkout.git.merge_base(base))
+    after = checkout.index() if staged else checkout.working_tree()
+    description = "the staged change" if staged else f"the change since {base or 'HEAD'}"
+    load_settings(after.read)
+    return Scope(checkout, description, judging_settings(before, after), after, before)
+
+
+def judging_settings(before: Tree, after: Tree) -> Settings:
+    """Those of the base, so that a change cannot switch off its own judge, unless it has none that work."""
+    try:
+        return load_settings((before if before.ids else after).read)
+    except ScanError:
+        return load_settings(after.read)
+
+
+def _existing(path: Path, root: str | os.PathLike[str] | None) -> Path:
+    """A relative path is taken from the root when one is given and holds it, else from the current folder."""
+    for candidate in (Path(root or ".", path), path):
+        if candidate.exists():
+            return candidate.resolve()
+    raise ScanError(f"There is no file or folder {path}.")
+
+
+def _checkout_for(targets: list[Path]) -> Checkout:
+    here = Path.cwd().resolve()
+    if not targets:
+        return Checkout.around(here, here)
+    common = Path(os.path.commonpath([target if target.is_dir() else target.parent for target in targets]))
+    return Checkout.around(common, here if common.is_relative_to(here) else common)
+
+
+def _relative(target: Path, root: Path) -> str:
+    if not target.is_relative_to(root):
+        raise ScanError(f"{target} lies outside the root, {root}.")
+    return target.relative_to(root).as_posix()

@@ -1,0 +1,1 @@
+"""Plain data about each file, kept in the cache and indexed for the rules that span files."""

@@ -1,0 +1,1 @@
+"""What manifests, imports and references say about a repository."""

@@ -1,0 +1,100 @@
+"""Which package a file belongs to, and whether that package is a library or an application."""
+
+import re
+import tomllib
+from collections.abc import Callable
+from posixpath import dirname, join
+
+import msgspec
+
+from slopscan.facts.repository import Repository
+from slopscan.source.tree import Tree
+from slopscan.syntax.languages import language_of
+
+_MANIFESTS = {
+    "python": ("pyproject.toml", "setup.py", "setup.cfg", "manage.py", "requirements.txt"),
+    "javascript": ("package.json",),
+    "go": ("go.mod",),
+    "rust": ("Cargo.toml",),
+    "java": ("pom.xml", "build.gradle", "build.gradle.kts"),
+}
+_JVM_APPLICATION = re.compile(
+    r"spring-boot-maven-plugin|<packaging>war|com\.android\.application|id\W+(application|org\.springframework\.boot)\W"
+)
+
+
+class Packages:
+    def __init__(self, tree: Tree) -> None:
+        self._tree = tree
+        self._roots: dict[tuple[str, str], str | None] = {}
+        self._applications: dict[tuple[str, str], bool] = {}
+
+    def root(self, path: str) -> str | None:
+        """The nearest folder at or above the file with a manifest for its language; `""` is the root."""
+        language = language_of(path)
+        return self._root(language.group, dirname(path)) if language else None
+
+    def is_library(self, path: str) -> bool:
+        """Whether code outside the repository may import the file. True when unsure."""
+        language, root = language_of(path), self.root(path)
+        if language is None or root is None:
+            return True
+        if language.group == "go":
+            return "/internal/" not in f"/{path}"
+        if (language.group, root) not in self._applications:
+            try:
+                verdict = _IS_APPLICATION[language.group](lambda name: self._tree.read(join(root, name)))
+            except (ValueError, AttributeError, msgspec.DecodeError):
+                verdict = False
+            self._applications[language.group, root] = verdict
+        return not self._applications[language.group, root]
+
+    def _root(self, language: str, folder: str) -> str | None:
+        if (language, folder) not in self._roots:
+            if any(join(folder, name) in self._tree.ids for name in _MANIFESTS.get(language, ())):
+                self._roots[language, folder] = folder
+            else:
+                self._roots[language, folder] = self._root(language, dirname(folder)) if folder else None
+        return self._roots[language, folder]
+
+
+def packages_of(repo: Repository) -> Packages:
+    """For `repo.once`."""
+    return Packages(repo.tree)
+
+
+_Read = Callable[[str], str | None]
+
+
+def _python_application(read: _Read) -> bool:
+    if read("setup.py") is not None or "[metadata]" in (read("setup.cfg") or ""):
+        return False
+    pyproject = tomllib.loads(read("pyproject.toml") or "")
+    tools = pyproject.get("tool", {})
+    if tools.get("poetry", {}).get("package-mode") is False or tools.get("uv", {}).get("package") is False:
+        return True
+    declared = "build-system" in pyproject or "project" in pyproject or "poetry" in tools
+    return not declared and (read("manage.py") is not None or read("requirements.txt") is not None)
+
+
+def _node_application(read: _Read) -> bool:
+    manifest = msgspec.json.decode(read("package.json") or "{}")
+    importable = any(manifest.get(key) for key in ("main", "module", "exports", "types", "workspaces"))
+    return not importable and bool(manifest.get("private") or manifest.get("bin"))
+
+
+def _rust_application(read: _Read) -> bool:
+    has_library = "lib" in tomllib.loads(read("Cargo.toml") or "") or read("src/lib.rs") is not None
+    return not has_library and read("src/main.rs") is not None
+
+
+def _jvm_application(read: _Read) -> bool:
+    return any(_JVM_APPLICATION.search(read(name) or "") for name in _MANIFESTS["java"])
+
+
+_IS_APPLICATION = {
+    "python": _python_application,
+    "javascript": _node_application,
+    "rust": _rust_application,
+    "java": _jvm_application,
+}

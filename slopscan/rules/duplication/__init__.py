@@ -1,0 +1,1 @@
+"""Item 2: code that is written more than once."""

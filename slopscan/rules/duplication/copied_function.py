@@ -1,0 +1,123 @@
+"""A group of copies is one finding: an error if it holds an exact copy, and otherwise a warning."""
+
+from collections.abc import Iterator, Sequence
+
+from slopscan.clones.alignment import align
+from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.differences import difference, group_differences
+from slopscan.clones.groups import function_groups, is_exact
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level
+from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
+
+_MOST_ORIGINALS_TRIED = 20
+
+
+@rule(Repository, item=2, level=Level.ERROR, languages=MAIN_LANGUAGES, needs=[BODIES])
+def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
+    """A function of four statements or more has the same body as another, if perhaps under other names.
+
+    ## Why it matters
+    The next fix reaches one copy and misses the rest.
+
+    ## Not reported
+    Functions that only assign or return data, overloads, twins for different platforms or for sync and async
+    use, tests that differ in their data, examples, and the same text over different static types.
+
+    ## Example
+    ```python
+    def parse_amount(text):
+        cleaned = text.strip().replace(",", "")
+        whole, _, cents = cleaned.partition(".")
+        total = int(whole) * 100
+        return total + int(cents.ljust(2, "0"))
+
+    def to_cents(raw):
+        s = raw.strip().replace(",", "")
+        a, _, b = s.partition(".")
+        n = int(a) * 100
+        return n + int(b.ljust(2, "0"))
+    ```
+    Instead:
+    ```python
+    from billing.money import parse_amount
+    ```
+    """
+    return (Family(group, _describe_exact) for group in repo.once(function_groups))
+
+
+@rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[BODIES])
+def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
+    """A function repeats the logic of another, with a few statements added, dropped or changed.
+
+    ## Why it matters
+    Copies drift. The difference is often a fix that only one of them received.
+
+    ## Not reported
+    What `duplicate-function` leaves alone, and also tests, implementations of one method in sibling classes,
+    and functions of the same shape that call different things or use different values.
+
+    ## Example
+    ```python
+    def mean_price(rows):
+        prices = [row.price for row in rows if row.price]
+        prices.sort(reverse=True)
+        trimmed = prices[1 : len(prices) - 1]
+        if len(trimmed) == 0:
+            return None
+        total = sum(price.amount for price in trimmed)
+        total -= sum(price.discount for price in trimmed)
+        return round(total / len(trimmed), 2)
+
+    def average(items):
+        found = [item.price for item in items if item.price]
+        found.sort(reverse=True)
+        middle = found[1 : len(found) - 1]
+        amount = sum(one.amount for one in middle)
+        amount -= sum(one.discount for one in middle)
+        return round(amount / len(middle), 2)
+    ```
+    Instead:
+    ```python
+    from pricing import mean_price
+    ```
+    """
+    return (Family(group, _describe_near) for group in repo.once(function_groups))
+
+
+def _describe_exact(kept: Sequence[Body], copies: Sequence[Body]) -> Hit | None:
+    seen = {(body.digest, body.types) for body in kept}
+    for copy in copies:
+        if (copy.digest, copy.types) in seen:
+            return _describe(kept, copy, copies)
+        seen.add((copy.digest, copy.types))
+    return None
+
+
+def _describe_near(kept: Sequence[Body], copies: Sequence[Body]) -> Hit | None:
+    edited = next((copy for copy in copies if not any(is_exact(copy, body) for body in kept)), None)
+    return _describe(kept, edited, copies) if edited else None
+
+
+def _describe(kept: Sequence[Body], copy: Body, copies: Sequence[Body]) -> Hit:
+    exact = next((body for body in kept if is_exact(body, copy)), None)
+    original = exact or max(kept[:_MOST_ORIGINALS_TRIED], key=lambda body: align(body, copy).share)
+    related = [original.at, *(body.at for body in (*copies, *kept) if body not in (copy, original))]
+    remedy = _remedy(original, copies)
+    if len(copies) == 1:
+        message = f"{copy.title} repeats {original.title} ({original.at}); {difference(original, copy)}."
+    else:
+        message = f"{copy.title} is one of {len(copies)} copies of {original.title} ({original.at}). "
+        message += group_differences(original, copies)
+    return Hit(copy.at, message[0].upper() + message[1:], remedy, related=related)
+
+
+def _remedy(original: Body, copies: Sequence[Body]) -> str:
+    which = f"the one at {original.at}" if original.name in ("", copies[0].name) else original.title
+    surplus = "the copies" if len(copies) > 1 else "this copy"
+    elsewhere = any((copy.at.path, copy.owner) != (original.at.path, original.owner) for copy in copies)
+    needs_moving = original.is_inner or (elsewhere and (original.is_private or original.owner))
+    keep = f"Move {which} to a place that all can reach" if needs_moving else f"Keep {which}"
+    if all(is_exact(original, copy) for copy in copies):
+        return f"{keep}, delete {surplus} and call it instead."
+    return f"{keep}, give it any difference that is intended, and call it in place of {surplus}."

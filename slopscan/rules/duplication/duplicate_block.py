@@ -1,0 +1,68 @@
+from collections.abc import Iterator, Sequence
+
+from slopscan.clones.blocks import WINDOWS, Run, block_groups
+from slopscan.clones.bodies import BODIES
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level
+from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
+from slopscan.wording import counted
+
+
+@rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[BODIES, WINDOWS])
+def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
+    """Seven statements or more in a row are copied between functions that otherwise differ.
+
+    ## Why it matters
+    The run is one idea without a name, and each change to it must be made in every place.
+
+    ## Not reported
+    Runs that only list data, test set-up, examples, and functions already reported as copies of each other.
+
+    ## Example
+    ```python
+    def export(path, rows):
+        folder = os.path.dirname(os.path.abspath(path))
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=folder, suffix=".tmp")
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            file.write(json.dumps(rows, indent=2))
+            os.fsync(file.fileno())
+        os.replace(draft, os.path.realpath(path))
+
+    def close_month(ledger, path):
+        ledger.lock(reason="month end", by=current_user())
+        rows = [entry.as_row() for entry in ledger.entries if entry.posted]
+        rows.append(ledger.totals(currency=ledger.currency).as_row())
+        folder = os.path.dirname(os.path.abspath(path))
+        os.makedirs(folder, mode=0o700, exist_ok=True)
+        handle, draft = tempfile.mkstemp(dir=folder, suffix=".tmp")
+        with os.fdopen(handle, "w", encoding="utf-8") as file:
+            file.write(json.dumps(rows, indent=2))
+            os.fsync(file.fileno())
+        os.replace(draft, os.path.realpath(path))
+        notify(ledger.owner, subject="Month closed", attachment=path)
+    ```
+    Instead:
+    ```python
+    def close_month(ledger, path):
+        export(path, closing_rows(ledger))
+    ```
+    """
+    for group in repo.once(block_groups):
+        yield Family(sorted(group, key=lambda run: not _is_whole_body(run)), _describe)
+
+
+def _is_whole_body(run: Run) -> bool:
+    return len(run.steps) == len(run.body.steps)
+
+
+def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
+    original, copy = kept[0], copies[0]
+    others = [run.at for run in (*kept[1:], *copies[1:])]
+    also = f" and in {counted(len(others), 'more place')}" if others else ""
+    where = f"{original.body.title} ({original.at}-{original.at.end_line})"
+    remedy = "Move them into one function and call it from each place."
+    if _is_whole_body(original):
+        remedy = f"Call {original.body.title}, which does exactly this."
+    message = f"These {len(copy.steps)} statements of {copy.body.title} also stand in {where}{also}."
+    return Hit(copy.at, message, remedy, related=[original.at, *others])

@@ -1,0 +1,73 @@
+from collections.abc import Iterator, Sequence
+
+from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.groups import exact_copies, is_substantial, keeping_order
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level
+from slopscan.project.packages import packages_of
+from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.wording import listed
+
+_MIN_WEIGHT = 5
+_MIN_WEIGHT_FOR_TWO_NAMES = 12
+"""Two very small functions under different names are more often a coincidence than a copy."""
+
+
+@rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[BODIES])
+def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
+    """One tiny helper is defined in several files of a package, under any name.
+
+    ## Why it matters
+    Each file that rewrites it hides that the project already has one, so the next file does the same.
+
+    ## Not reported
+    Methods that use their object or may override, functions that read their own file's definitions, tests,
+    examples, and copies in different packages.
+
+    ## Example
+    ```python
+    # file: orders.py
+    def _now():
+        return datetime.now(timezone.utc).isoformat()
+    # file: users.py
+    def _now():
+        return datetime.now(timezone.utc).isoformat()
+    ```
+    Instead:
+    ```python
+    from clock import now
+    ```
+    """
+    root = repo.once(packages_of).root
+    seen: set[Body] = set()
+    for body in filter(_is_helper, repo.facts(BODIES)):
+        if body in seen:
+            continue
+        copies = filter(_is_helper, exact_copies(repo, body))
+        group = [body, *(copy for copy in copies if root(copy.at.path) == root(body.at.path))]
+        seen.update(group)
+        files = {member.at.path for member in group}
+        names = {member.name.strip("_").lower() for member in group}
+        if len(files) > 1 and (len(files) > 2 or len(names) == 1 or body.weight >= _MIN_WEIGHT_FOR_TWO_NAMES):
+            yield Family(sorted(group, key=keeping_order), _describe)
+
+
+def _is_helper(body: Body) -> bool:
+    if is_substantial(body) or body.weight < _MIN_WEIGHT or body.role is Role.TEST:
+        return False
+    bound = body.uses_self or body.uses_file_state or body.is_inner or body.is_constructor
+    return body.name not in ("", "main", "init") and not bound and (not body.owner or body.is_private)
+
+
+def _describe(kept: Sequence[Body], copies: Sequence[Body]) -> Hit:
+    original, copy = kept[0], copies[0]
+    others = [body.at for body in (*kept[1:], *copies[1:])]
+    also = f", and so does {listed(others)}" if others else ""
+    share = "Share" if original.is_private else "Keep"
+    return Hit(
+        copy.at,
+        f"{copy.title} does exactly what {original.title} ({original.at}) does{also}.",
+        f"{share} the one at {original.at}, import it, and delete the rest.",
+        related=[original.at, *others],
+    )
