@@ -47,16 +47,14 @@ class Package(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         done = subprocess.run([*_DOWNLOADERS[self.source], self.pin], cwd=scratch, capture_output=True, text=True)
         if done.returncode:
             raise ScanError(f"Cannot download {self.pin}: {done.stderr.strip()}")
-        archives = [path for path in scratch.iterdir() if path.name.endswith((".whl", ".tgz", ".deb"))]
-        if not archives:
-            return scratch / self.keep
+        archive = next(scratch.iterdir())
         unpacked = scratch / "unpacked"
         if self.source == "deb":
-            subprocess.run(["dpkg-deb", "--extract", archives[0], unpacked], check=True)
+            subprocess.run(["dpkg-deb", "--extract", archive, unpacked], check=True)
         elif self.source == "wheel":
-            shutil.unpack_archive(archives[0], unpacked, "zip")
+            shutil.unpack_archive(archive, unpacked, "zip")
         else:
-            shutil.unpack_archive(archives[0], unpacked, filter="data")
+            shutil.unpack_archive(archive, unpacked, filter="data")
             unpacked = next(unpacked.iterdir())
             for name in _BUILD_OUTPUT:
                 shutil.rmtree(unpacked / name, ignore_errors=True)
