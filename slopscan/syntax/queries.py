@@ -107,7 +107,8 @@ def token(node: Node) -> str:
     """What a node adds to the code, its children aside."""
     kind, children = node.kind, node.children
     if kind is Kind.STRING:
-        return "'" + (_fragments(node) if children else node.unquoted)
+        prefix = "b" if node.source.data[node.start] in b"bB" else ""
+        return f"{prefix}'{_fragments(node) if children else node.unquoted}"
     if children or node.words or kind is Kind.BLOCK or kind is Kind.LIST or kind is Kind.MAP:
         return f"{node.type if kind is Kind.OTHER else kind}{len(children)}{' '.join(node.words)}"
     return " ".join(node.text.split())

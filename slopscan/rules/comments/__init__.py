@@ -1,0 +1,1 @@
+"""Item 10: comments that cost more than they tell."""

@@ -1,0 +1,1 @@
+"""Items 3 and 36: names and conventions."""

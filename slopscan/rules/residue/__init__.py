@@ -1,0 +1,1 @@
+"""Item 11: what an agent's drafting leaves behind."""
