@@ -5,6 +5,7 @@ from difflib import SequenceMatcher
 
 from slopscan.clones.bodies import Body
 from slopscan.clones.outline import Step
+from slopscan.clones.twins import are_one_family
 
 MIN_JACCARD = 0.4
 """Of the shingles. The verifier demands it, so that the candidate stages may rely on it."""
@@ -13,6 +14,7 @@ _MIN_SHARE_UNDER_ONE_NAME = 0.7
 _MIN_SHARED_STEPS = 6
 _MIN_SHARED_WEIGHT = 36
 _MAX_SWAPPED_SHARE = 0.1
+_MIN_STEPS_IN_A_FAMILY = 12
 
 
 @dataclass(frozen=True)
@@ -61,6 +63,9 @@ def resembles(one: Body, other: Body) -> bool:
         return False
     if one.name and one.name.strip("_") == other.name.strip("_"):
         return True
+    # Short relatives that do something else at one point are written out to stay readable.
+    if alignment.swapped and len(alignment.shared) < _MIN_STEPS_IN_A_FAMILY and are_one_family(one, other):
+        return False
     return alignment.share >= _MIN_SHARE
 
 

@@ -7,7 +7,7 @@ from functools import cached_property
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.groups import function_groups
 from slopscan.clones.outline import Step
-from slopscan.clones.twins import are_twins
+from slopscan.clones.twins import are_siblings, are_twins, differ_in_types
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
@@ -89,7 +89,7 @@ def _continues_leftwards(places: list[tuple[Body, int]]) -> bool:
 def _extractable(places: list[tuple[Body, int]], clone_of: dict[Body, int]) -> Iterator[list[Run]]:
     """The common stretch at these places, cut into runs of whole statements that could become a function."""
     model, origin = places[0]
-    places = [(body, start) for body, start in places if body is model or not are_twins(model, body)]
+    places = [(body, start) for body, start in places if body is model or not _are_parallel(model, body)]
     if len({clone_of.get(body, body) for body, _ in places}) < 2:
         return
     columns = zip(*(body.codes[start:] for body, start in places), strict=False)
@@ -103,6 +103,11 @@ def _extractable(places: list[tuple[Body, int]], clone_of: dict[Body, int]) -> I
             position += whole
         else:
             position += 1
+
+
+def _are_parallel(one: Body, other: Body) -> bool:
+    is_retyped = one.name == other.name and differ_in_types(one, other)
+    return is_retyped or are_twins(one, other) or (are_siblings(one, other) and one.uses_self)
 
 
 def _whole_statements(steps: list[Step], start: int, limit: int) -> int:

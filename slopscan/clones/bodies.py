@@ -10,13 +10,16 @@ from slopscan.clones.outline import Outline, Step, outlines
 from slopscan.facts.collector import Collector
 from slopscan.findings import Location
 from slopscan.source.roles import Role
+from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
 from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
 MIN_STATEMENTS = 4
 """A shorter function is a helper, and only counts as repeated when it is so exactly."""
 _MIN_SHINGLE_WEIGHT = 5
+_NAMES_OF_THE_FILE = frozenset({"__file__", "__name__", "__package__", "__dirname", "__filename", "__DIR__"})
 
 
 class Body(Struct, array_like=True, dict=True, eq=False):
@@ -25,14 +28,19 @@ class Body(Struct, array_like=True, dict=True, eq=False):
     owner: str
     language: str
     role: Role
+    test_scope: str
+    """For a test case, or set-up inside a suite, what its copies must share with it."""
     is_async: bool
     is_private: bool
     is_inner: bool
     is_constructor: bool
     may_override: bool
     uses_self: bool
+    uses_super: bool
     uses_file_state: bool
     """Whether it names something else that its file defines, which may mean another thing in another file."""
+    declares_owner: bool
+    """Whether its file declares the type that it is a method of."""
     types: tuple[int, ...]
     """In a statically typed language, the hashes of its receiver's, parameters' and result's types."""
     digest: int
@@ -75,43 +83,65 @@ class Body(Struct, array_like=True, dict=True, eq=False):
 def _collect(unit: Unit) -> Iterator[Body]:
     if unit.role is Role.EXAMPLE:
         return
-    top = [node for node in unit.root.children if node.kind is not Kind.IMPORT]
+    top = [node for node in unit.root.children if node.kind is not Kind.IMPORT and Trait.EXTENSION not in node.words]
     file_names = {node.text_of(Slot.NAME) or node.text_of(Slot.TARGET) for node in top}
+    tests = set(unit.tests)
     for outline in unit.once(outlines):
         if any(step.works for step in outline.steps):
-            yield _body(unit, outline, file_names)
+            yield _body(unit, outline, file_names, tests)
 
 
-def _body(unit: Unit, outline: Outline, file_names: set[str]) -> Body:
-    function = outline.function
+def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Function]) -> Body:
+    function, names = outline.function, outline.free_names
     node = function.node
-    receiver = node.get(Slot.RECEIVER)
-    typed = [part.get(Slot.TYPE) or part for part in node.children if part.slot in (Slot.PARAMETER, Slot.TYPE)]
-    types = ["".join(part.text.split()) for part in typed] if unit.language.statically_typed else []
-    names = outline.free_names
-    uses_self = any(part.kind is Kind.SELF for part in function.own_nodes)
-    # Go and Rust have no inheritance, so the same text on another type is other code.
-    if receiver and unit.language.statically_typed and (uses_self or receiver.get(Slot.TYPE)):
-        types.append(function.owner_name)
     fields = {field.text_of(Slot.TARGET) for field in function.owner.fields} if function.owner else set()
+    uses_self = outline.uses_self or not names.isdisjoint(fields)
+    is_test_code = unit.is_test_code(node)
+    is_set_up = is_test_code and (function in tests or function.parent is not None)
     return Body(
         at=locate(node),
         name=function.name,
         owner=function.owner_name,
         language=unit.language.group,
-        role=Role.TEST if unit.is_test_code(node) else unit.role,
+        role=Role.TEST if is_test_code else unit.role,
+        test_scope=_test_scope(function) if is_set_up else "",
         is_async=function.has(Trait.ASYNC),
         is_private=function.has(Trait.PRIVATE),
         is_inner=node.enclosing(Kind.FUNCTION, Kind.PAIR, Kind.CALL) is not None,
         is_constructor=function.has(Trait.CONSTRUCTOR),
-        may_override=function.may_override,
-        uses_self=uses_self or not names.isdisjoint(fields),
-        uses_file_state=not names.isdisjoint(file_names),
-        types=tuple(sorted(crc32(name.encode()) for name in types)),
+        may_override=function.may_override
+        or bool(function.owner and function.owner.bases and function.name[:1] == "_"),
+        uses_self=uses_self,
+        uses_super=outline.uses_super,
+        uses_file_state=not names.isdisjoint(file_names) or not names.isdisjoint(_NAMES_OF_THE_FILE),
+        declares_owner=function.owner_name in file_names,
+        types=_types(function, uses_self) if unit.language.statically_typed else (),
         digest=outline.digest,
         spelling=outline.spelling,
         steps=outline.steps,
     )
+
+
+def _test_scope(function: Function) -> str:
+    """Fixtures, parameters and the enclosing suite make the same text another test."""
+    node = function.node
+    inputs = [part.text for part in node.children if part.slot in (Slot.DECORATOR, Slot.PARAMETER)]
+    table = node.parent.text_of(Slot.CALLEE) if node.parent else ""
+    return repr((node.source.path, function.parent and function.parent.node.start, inputs, table))
+
+
+def _types(function: Function, uses_self: bool) -> tuple[int, ...]:
+    typed = (part for part in function.node.children if part.slot in (Slot.PARAMETER, Slot.TYPE))
+    types = ["".join((part.get(Slot.TYPE) or part).text.split()) for part in typed if _is_typed(part)]
+    receiver = function.node.get(Slot.RECEIVER)
+    # Languages that declare a receiver have no inheritance, so the same text on another type is other code.
+    if receiver and (uses_self or receiver.get(Slot.TYPE)):
+        types.append(function.owner_name)
+    return tuple(sorted(crc32(name.encode()) for name in types))
+
+
+def _is_typed(part: Node) -> bool:
+    return part.kind is not Kind.PARAMETER or part.get(Slot.TYPE) is not None
 
 
 def _keys(body: Body) -> list[str]:

@@ -37,7 +37,7 @@ def group_differences(original: Body, copies: Sequence[Body]) -> str:
 
 def _points(original: Body, copy: Body) -> list[str]:
     if is_exact(original, copy):
-        return ["The same but for names"]
+        return ["Identical" if original.spelling == copy.spelling else "The same but for names"]
     alignment = align(original, copy)
     if lacking := _notable(alignment.lacking):
         return [f"Lacking {_named(step, original)}" for step in lacking]

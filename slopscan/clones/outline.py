@@ -57,6 +57,8 @@ class Outline:
     spelling: int
     """Equal when the locals are spelled the same too."""
     free_names: frozenset[str]
+    uses_self: bool
+    uses_super: bool
 
 
 @dataclass
@@ -99,6 +101,7 @@ class _Outliner:
         self.numbers: dict[str, str] = {}
         self.free_names: set[str] = set()
         self.whole: list[str] = []
+        self.uses_self = False
 
     def outline(self) -> Outline:
         function = self.function
@@ -113,6 +116,8 @@ class _Outliner:
             digest=wide_hash("\0".join(self.whole)),
             spelling=crc32(" ".join(self.numbers).encode()),
             free_names=frozenset(self.free_names),
+            uses_self=self.uses_self or "Self" in self.whole,
+            uses_super="super" in self.whole,
         )
 
     def _read(self, top: Node, open_drafts: list[_Draft]) -> list[_Draft]:
@@ -149,6 +154,7 @@ class _Outliner:
         elif kind in _NAMES:
             whole = code = node.text
             form = "_"
+            self.uses_self = self.uses_self or kind is Kind.SELF
         elif kind in LITERALS:
             whole = token(node)
             code, form = "'" if draft.is_message and kind is Kind.STRING else whole, "0"

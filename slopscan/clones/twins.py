@@ -1,7 +1,7 @@
 """Pairs of functions that are alike for a reason, and so are never copies of each other."""
 
 from collections import Counter
-from posixpath import dirname
+from posixpath import basename, dirname
 
 from slopscan.clones.bodies import Body
 from slopscan.source.roles import Role
@@ -11,12 +11,20 @@ _VARIANTS = frozenset(
     "linux windows win darwin macos mac osx unix posix bsd freebsd openbsd netbsd solaris aix android ios wasm"
     " wasi native web browser node deno bun amd arm x i cjs esm mjs sync async asyncio aio trio legacy".split()
 )
+_MIN_STEPS_FOR_OVERRIDES = 8
+"""Below this, sharing an override between classes takes more code than it saves."""
 
 
 def are_twins(one: Body, other: Body) -> bool:
-    if one.language != other.language or (one.role is Role.TEST) != (other.role is Role.TEST):
+    if (one.language, one.role is Role.TEST, one.test_scope) != (
+        other.language,
+        other.role is Role.TEST,
+        other.test_scope,
+    ):
         return True
     if one.is_async != other.is_async or _differ_by_variant(one.name, other.name):
+        return True
+    if are_siblings(one, other) and _are_bound_to_their_classes(one, other):
         return True
     return _are_alternatives(one, other) or _differ_by_variant(one.at.path, other.at.path)
 
@@ -28,8 +36,26 @@ def differ_in_types(one: Body, other: Body) -> bool:
 
 def are_siblings(one: Body, other: Body) -> bool:
     """Implementations of one method for different classes, which are expected to run alike."""
-    polymorphic = one.may_override or other.may_override or one.is_constructor
+    polymorphic = one.may_override or other.may_override or one.is_constructor or _are_namesakes(one, other)
     return bool(one.owner and other.owner) and one.name == other.name and polymorphic
+
+
+def are_one_family(one: Body, other: Body) -> bool:
+    """Neighbouring members of a public API, such as `read` and `read_line`."""
+    neighbours = (one.at.path, one.owner) == (other.at.path, other.owner) and not (one.is_private or other.is_private)
+    return neighbours and not set(name_words(one.name)).isdisjoint(name_words(other.name))
+
+
+def _are_bound_to_their_classes(one: Body, other: Body) -> bool:
+    are_back_ends = basename(one.at.path) == basename(other.at.path) and one.at.path != other.at.path
+    is_short = one.uses_self and len(one.steps) < _MIN_STEPS_FOR_OVERRIDES
+    return one.uses_super or is_short or are_back_ends or _are_namesakes(one, other)
+
+
+def _are_namesakes(one: Body, other: Body) -> bool:
+    """Methods of two static types that only share a name."""
+    distinct = one.owner == other.owner and one.declares_owner and other.declares_owner
+    return distinct and bool(one.types) and one.uses_self and one.at.path != other.at.path
 
 
 def _are_alternatives(one: Body, other: Body) -> bool:

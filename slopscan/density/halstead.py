@@ -1,0 +1,31 @@
+"""Halstead volume and the maintainability index of Python code, from radon."""
+
+import ast
+import warnings
+from dataclasses import dataclass
+
+from radon.metrics import h_visit_ast, mi_visit
+
+
+@dataclass(frozen=True)
+class PythonFigures:
+    volume: float
+    maintainability: float
+    volumes: dict[int, float]
+    """By the line of each `def`."""
+
+
+def python_figures(text: str) -> PythonFigures | None:
+    """None for code that the running Python cannot parse."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            tree = ast.parse(text)
+            functions = (node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef))
+            volumes = {node.lineno: _volume(node) for node in functions}
+            return PythonFigures(_volume(tree), round(mi_visit(text, multi=True), 1), volumes)
+    except (SyntaxError, ValueError, RecursionError):
+        return None
+
+
+def _volume(node: ast.AST) -> float:
+    return round(float(h_visit_ast(node).total.volume), 1)
