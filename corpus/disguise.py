@@ -49,7 +49,7 @@ def _renames(function: Function, name: str) -> Iterator[_Edit]:
     names = {old: f"v{number}_new" for number, old in enumerate(sorted(function.local_names - {"_"}))}
     own_name = function.node.get(Slot.NAME)
     for node in function.node.walk():
-        is_recursion = node.slot is Slot.CALLEE and node.text == function.name and not function.is_method
+        is_recursion = node.slot is Slot.CALLEE and node.text == function.name
         if node is own_name or is_recursion:
             yield node.start, node.end, name
         elif node.kind is Kind.NAME and node.text in names:

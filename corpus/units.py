@@ -13,5 +13,5 @@ def units_of(package: Package) -> Iterator[Unit]:
     for path in sorted(tree.ids):
         language, role = language_of(path) or TEXT, role_from_path(path)
         text = tree.read(path) if language is not TEXT and role not in NOT_WRITTEN_HERE else None
-        if text and not origin_from_text(text):
+        if text and not origin_from_text(path, text):
             yield Unit(path, text, language, role)

@@ -5,6 +5,7 @@ import sys
 from textwrap import dedent
 
 import slopscan
+from tests.samples import FEW_RULES
 
 
 class ScratchRepository:
@@ -36,9 +37,12 @@ class ScratchRepository:
     def scan(self, *paths, **options):
         return slopscan.scan(paths, root=self.root, **options)
 
-    def found(self, *paths, **options):
+    def found(self, *paths, select=FEW_RULES, **options):
         """The rule, path and line of each finding."""
-        return [(one.rule, one.path, one.line) for one in self.scan(*paths, **options).findings]
+        return [(one.rule, one.path, one.line) for one in self.scan(*paths, select=select, **options).findings]
+
+    def skipped(self, *paths, **options):
+        return {file.path: file.reason for file in self.scan(*paths, **options).skipped}
 
     def run(self, *arguments, **options):
         """Runs the command line in a process of its own."""

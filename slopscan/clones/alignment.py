@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
-from slopscan.clones.bodies import Body
+from slopscan.clones.bodies import MIN_SHARED_STEPS, Body
 from slopscan.clones.outline import Step
 from slopscan.clones.twins import are_one_family
 
@@ -11,7 +11,6 @@ MIN_JACCARD = 0.4
 """Of the shingles. The verifier demands it, so that the candidate stages may rely on it."""
 _MIN_SHARE = 0.8
 _MIN_SHARE_UNDER_ONE_NAME = 0.7
-_MIN_SHARED_STEPS = 6
 _MIN_SHARED_WEIGHT = 36
 _MAX_SWAPPED_SHARE = 0.1
 _MIN_STEPS_IN_A_FAMILY = 12
@@ -74,7 +73,7 @@ def _verified(one: Body, other: Body) -> Alignment | None:
         return None
     alignment = align(*sorted((one, other), key=lambda body: body.codes))
     shared = alignment.shared
-    enough = len(shared) >= _MIN_SHARED_STEPS and sum(step.weight for step in shared) >= _MIN_SHARED_WEIGHT
+    enough = len(shared) >= MIN_SHARED_STEPS and sum(step.weight for step in shared) >= _MIN_SHARED_WEIGHT
     # Many swaps mean one shape put to different uses, as with `min` and `max`.
     parallel = len(alignment.swapped) > _MAX_SWAPPED_SHARE * (len(shared) + len(alignment.swapped))
     return alignment if enough and not parallel and alignment.share >= _MIN_SHARE_UNDER_ONE_NAME else None

@@ -13,12 +13,16 @@ from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import locate
+from slopscan.syntax.queries import locate, token
 from slopscan.syntax.unit import Unit
 
 MIN_STATEMENTS = 4
 """A shorter function is a helper, and only counts as repeated when it is so exactly."""
+MIN_SHARED_STEPS = 6
+"""Between near copies."""
 _MIN_SHINGLE_WEIGHT = 5
+_MIN_STEPS_OF_A_TABLE = 8
+"""A function that only moves data is no copy of another by chance once it is this long."""
 _NAMES_OF_THE_FILE = frozenset({"__file__", "__name__", "__package__", "__dirname", "__filename", "__DIR__"})
 
 
@@ -74,10 +78,11 @@ class Body(Struct, array_like=True, dict=True, eq=False):
     def title(self) -> str:
         return f"`{self.name}`" if self.name else "the unnamed function"
 
-    @property
+    @cached_property
     def may_resemble(self) -> bool:
-        """Tests are meant to resemble each other, so only their exact copies count."""
-        return len(self.steps) >= MIN_STATEMENTS and self.role is not Role.TEST and bool(self.shingles)
+        """Tests and tables are meant to resemble each other, so only their exact copies count."""
+        is_logic = self.role is not Role.TEST and any(step.works for step in self.steps)
+        return is_logic and len(self.steps) >= MIN_SHARED_STEPS and bool(self.shingles)
 
 
 def _collect(unit: Unit) -> Iterator[Body]:
@@ -87,7 +92,8 @@ def _collect(unit: Unit) -> Iterator[Body]:
     file_names = {node.text_of(Slot.NAME) or node.text_of(Slot.TARGET) for node in top}
     tests = set(unit.tests)
     for outline in unit.once(outlines):
-        if any(step.works for step in outline.steps):
+        is_long_table = len(outline.steps) >= _MIN_STEPS_OF_A_TABLE and not outline.function.has(Trait.CONSTRUCTOR)
+        if is_long_table or any(step.works for step in outline.steps):
             yield _body(unit, outline, file_names, tests)
 
 
@@ -132,12 +138,18 @@ def _test_scope(function: Function) -> str:
 
 def _types(function: Function, uses_self: bool) -> tuple[int, ...]:
     typed = (part for part in function.node.children if part.slot in (Slot.PARAMETER, Slot.TYPE))
-    types = ["".join((part.get(Slot.TYPE) or part).text.split()) for part in typed if _is_typed(part)]
+    types = [_spelled(part) for part in typed if _is_typed(part)]
     receiver = function.node.get(Slot.RECEIVER)
     # Languages that declare a receiver have no inheritance, so the same text on another type is other code.
     if receiver and (uses_self or receiver.get(Slot.TYPE)):
         types.append(function.owner_name)
     return tuple(sorted(crc32(name.encode()) for name in types))
+
+
+def _spelled(typed: Node) -> str:
+    """The type of a parameter or result, without layout or the names of any parameters in it."""
+    declared = typed.get(Slot.TYPE) or typed if typed.kind is Kind.PARAMETER else typed
+    return " ".join(token(node) for node in declared.walk() if node.slot is not Slot.TARGET)
 
 
 def _is_typed(part: Node) -> bool:

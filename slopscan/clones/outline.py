@@ -149,7 +149,7 @@ class _Outliner:
 
     def _add(self, node: Node, draft: _Draft) -> None:
         kind = node.kind
-        if kind is Kind.NAME or (kind is Kind.TYPE and node.text in self.locals):
+        if kind is Kind.NAME:
             whole, code, form = *self._mask(node, draft), "_"
         elif kind in _NAMES:
             whole = code = node.text
@@ -223,7 +223,8 @@ def _check_label(condition: Node) -> str:
     parts = condition.walk()
     if any(part.kind is Kind.NULL for part in parts):
         return "null check"
-    if any(part.text in ("len", "length", "size") for part in parts if not part.children):
+    measures = (part.text for part in parts if part.kind is Kind.LABEL or part.slot is Slot.CALLEE)
+    if not {"len", "length", "size"}.isdisjoint(measures):
         return "length check"
     zero = any(part.kind is Kind.NUMBER and part.text in ("0", "0.0") and part.slot is not Slot.KEY for part in parts)
     return "zero check" if zero else "check"

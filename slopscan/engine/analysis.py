@@ -52,7 +52,7 @@ def _triage(entry: Entry, text: str) -> FileFacts:
         return FileFacts(entry.role, skipped=entry.skipped)
     if text.count("\0") > len(text) // 100:
         return FileFacts(entry.role, skipped="binary or UTF-16; save it as UTF-8")
-    if not entry.is_vouched_for and (origin := origin_from_text(text)):
+    if not entry.is_vouched_for and (origin := origin_from_text(entry.path, text)):
         return FileFacts(origin, skipped=origin.value)
     if all(marker in f"\n{text}" for marker in _CONFLICT):
         return FileFacts(entry.role, skipped="it has merge conflict markers")

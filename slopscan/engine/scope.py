@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from slopscan.errors import ScanError
+from slopscan.rules.catalogue import check_names
 from slopscan.settings import Settings, load_settings
 from slopscan.source.checkout import Checkout
 from slopscan.source.tree import Tree
@@ -48,14 +49,14 @@ def resolve_scope(
     before = checkout.commit(checkout.git.commit("HEAD") if base is None else checkout.git.merge_base(base))
     after = checkout.index() if staged else checkout.working_tree()
     description = "the staged change" if staged else f"the change since {base or 'HEAD'}"
-    load_settings(after.read)
+    check_names(load_settings(after.read))
     return Scope(checkout, description, judging_settings(before, after), after, before)
 
 
 def judging_settings(before: Tree, after: Tree) -> Settings:
     """Those of the base, so that a change cannot switch off its own judge, unless it has none that work."""
     try:
-        return load_settings((before if before.ids else after).read)
+        return check_names(load_settings((before if before.ids else after).read))
     except ScanError:
         return load_settings(after.read)
 

@@ -71,12 +71,12 @@ def role_from_path(path: str) -> Role:
     return min(_folder_role(folder), Role(named.lastgroup or "") if named else Role.SOURCE, key=_RANKED.index)
 
 
-def origin_from_text(text: str) -> Role | None:
+def origin_from_text(path: str, text: str) -> Role | None:
     """Whether a tool wrote this text."""
     if _GENERATED_HEADER.search(_header(text)):
         return Role.GENERATED
-    dense = len(text) > 1000 and len(text) / (text.count("\n") + 1) > _MINIFIED_LINE_LENGTH
-    return Role.MINIFIED if dense and text.count(" ") < len(text) / 12 else None
+    has_long_lines = len(text) > 1000 and len(text) / (text.count("\n") + 1) > _MINIFIED_LINE_LENGTH
+    return Role.MINIFIED if has_long_lines and path.endswith("js") else None
 
 
 def is_command_line(text: str) -> bool:

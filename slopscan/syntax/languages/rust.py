@@ -68,6 +68,12 @@ def _identifier(node: Node) -> None:
         node.kind = Kind.TYPE
 
 
+def _path(node: Node) -> None:
+    """What stands before `::` is a module or type, even where a local has its name."""
+    if (head := node.get(Slot.OBJECT)) and head.kind is Kind.NAME:
+        head.kind = Kind.TYPE
+
+
 def _pattern(node: Node) -> list[Node]:
     move(node, None, Slot.PATTERN)
     if not node.get(Slot.PATTERN):
@@ -212,6 +218,7 @@ RUST = Language(
         "let_declaration let_condition": marking(Trait.DECLARATION),
         "const_item static_item": _constant,
         "identifier": _identifier,
+        "scoped_identifier scoped_type_identifier": _path,
         "match_arm": _arm,
         "match_pattern": _pattern,
         "field_pattern": _field_pattern,

@@ -1,0 +1,1 @@
+"""Items 26 to 30 and 32: React and Tailwind."""

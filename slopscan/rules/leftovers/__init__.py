@@ -1,0 +1,1 @@
+"""Items 39 and 40: code that should have been deleted."""

@@ -1,0 +1,1 @@
+"""Items 37 and 38: changes that are wider than their purpose."""
