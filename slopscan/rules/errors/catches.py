@@ -1,0 +1,174 @@
+"""The places where code takes charge of a failure, whatever the language's way of writing that."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, quote, unwrapped
+from slopscan.syntax.unit import Unit
+
+ERROR_NAME = re.compile(r"err\d*|\w+Err")
+_ROOT_ERROR = re.compile(
+    r"\[?(\\|::|(java\.lang|kotlin|System|std)(\.|::))?"
+    r"((Base|Runtime|NS)?[Ee]xception|Throwable|StandardError|Object|NonFatal(\(\w+\))?|id|_|\.\.\.)\]?[ &*]*"
+)
+_ROOT_ERROR_IN = {"swift": "Error", "dart": "dynamic"}
+_CALLBACK_TAKERS = {
+    "javascript": "catch catchError",
+    "java": "exceptionally onErrorResume",
+    "dart": "catchError",
+    "kotlin": "onFailure getOrElse",
+    "rust": "unwrap_or_else",
+}
+_FAILURE_PATTERNS = {
+    "rust": re.compile(r"Err\((?:ref )?([a-z_]\w*|\.\.)\)"),
+    "scala": re.compile(r"Failure\(([a-z_]\w*)\)"),
+    "swift": re.compile(r"\.failure(?:\((?:let )?([a-z_]\w*)\))?"),
+    "elixir": re.compile(r"\{:error, *([a-z_]\w*)\}"),
+}
+
+
+class Form(Enum):
+    CLAUSE = auto()
+    """`except` or `catch` after a `try`."""
+    CALLBACK = auto()
+    """A function given to the likes of `.catch`."""
+    CHECK = auto()
+    """A test of an error value: `if err != nil`, or an `Err(_)` arm."""
+
+
+@dataclass(frozen=True)
+class Catch:
+    form: Form
+    node: Node
+    """Where a finding goes."""
+    title: str
+    """How a sentence starts with it."""
+    whole: Node
+    """The statement or expression that it is part of."""
+    guarded: Sequence[Node]
+    """The code whose failure it receives."""
+    body: Node
+    variable: str
+    """The name of the error, if it has one."""
+
+    @property
+    def calls(self) -> list[Node]:
+        return [call for part in self.guarded for call in part.find(Kind.CALL)]
+
+
+def broad_catches(unit: Unit) -> list[Catch]:
+    """For `unit.once`. Those outside tests that take every kind of error."""
+    found = (*clauses(unit), *callbacks(unit), *_nil_checks(unit), *failure_arms(unit))
+    return [
+        catch
+        for catch in found
+        if _is_broad(unit, catch) and not unit.is_test_code(catch.node) and not _is_garbled(catch)
+    ]
+
+
+def clauses(unit: Unit) -> Iterator[Catch]:
+    for handler in unit.nodes(Kind.HANDLER):
+        attempt, body = handler.parent, handler.get(Slot.BODY)
+        if attempt and body:
+            parts = [child for child in handler.children if child is not body]
+            opening = unit.source.slice(handler.start, body.start) or handler.text
+            header = re.split(r"[\n#{]|/[/*]", opening)[0].strip(" :;")
+            target = next((part.text for part in parts if part.slot is Slot.TARGET), "")
+            yield Catch(Form.CLAUSE, handler, quote(header), attempt, attempt.statements(), body, target)
+
+
+def callbacks(unit: Unit) -> Iterator[Catch]:
+    takers = _CALLBACK_TAKERS.get(unit.language.group, "").split()
+    for function in unit.nodes(Kind.FUNCTION) if takers else ():
+        call, body = function.parent, function.get(Slot.BODY)
+        if not call or not body or function.slot is not Slot.ARGUMENT:
+            continue
+        name, arguments = called_name(call), call.all(Slot.ARGUMENT)
+        if arguments[1:] == [function] if name == "then" else name in takers and arguments == [function]:
+            parameter = function.get(Slot.PARAMETER)
+            variable = parameter.text_of(Slot.TARGET) if parameter else ""
+            subject = receiver(call)
+            title = f"The error callback of `{name}`"
+            yield Catch(Form.CALLBACK, call_label(call), title, call, [subject] if subject else [], body, variable)
+
+
+def failure_arms(unit: Unit) -> Iterator[Catch]:
+    pattern = _FAILURE_PATTERNS.get(unit.language.group)
+    if not pattern:
+        return
+    for node in (*unit.nodes(Kind.CASE), *unit.nodes(Kind.IF)):
+        is_arm = node.kind is Kind.CASE
+        test = node.parent if is_arm else node.get(Slot.CONDITION)
+        written = node.text_of(Slot.PATTERN) if is_arm else test.text_of(Slot.TARGET) if test else ""
+        if not test or not (failure := pattern.fullmatch(written)) or (is_arm and node.get(Slot.CONDITION)):
+            continue
+        if (body := node.get(Slot.BODY)) and (subject := test.get(Slot.VALUE)):
+            whole = test if is_arm else node
+            yield Catch(Form.CHECK, node, quote(written), whole, [origin(subject)], body, failure[1] or "")
+
+
+def is_value_used(call: Node) -> bool:
+    """False for a call that stands as a statement, also behind `await` or `void`."""
+    holder = next((one for one in call.ancestors() if one.kind is not Kind.AWAIT), None)
+    return holder is not None and holder.kind not in (Kind.BLOCK, Kind.MODULE) and "void" not in holder.words
+
+
+def receiver(call: Node) -> Node | None:
+    """What a method is called on."""
+    method = call.get(Slot.CALLEE)
+    return method.get(Slot.OBJECT) if method else None
+
+
+def call_label(call: Node) -> Node:
+    """A method's name, which in a chain may stand lines below the start of the call."""
+    method = call.get(Slot.CALLEE)
+    return (method.get(Slot.NAME) if method else None) or call
+
+
+def last_assignment(name: Node, reach: int = 400) -> Node | None:
+    """The nearest assignment to a variable, at most `reach` nodes above this use and in the same function."""
+    function, text = name.enclosing(Kind.FUNCTION), name.text
+    first = max(function.index if function else 0, name.index - reach)
+    for node in reversed(name.source.nodes[first : name.index]):
+        if node.kind is Kind.ASSIGN and any(target.text == text for target in node.all(Slot.TARGET)):
+            return node
+    return None
+
+
+def origin(value: Node) -> Node:
+    """The expression that a variable was last given, or else the node itself."""
+    assignment = last_assignment(value) if value.kind is Kind.NAME else None
+    return unwrapped((assignment.get(Slot.VALUE) if assignment else None) or value)
+
+
+def nil_tested_error(condition: Node | None, operator: str) -> Node | None:
+    """`err`, given `err != nil` and `!=`."""
+    right = condition.get(Slot.RIGHT) if condition else None
+    if not condition or not right or right.kind is not Kind.NULL or condition.operator != operator:
+        return None
+    left = condition.get(Slot.LEFT)
+    return left if left and ERROR_NAME.fullmatch(left.text) else None
+
+
+def _nil_checks(unit: Unit) -> Iterator[Catch]:
+    for node in unit.nodes(Kind.IF) if unit.language.group == "go" else ():
+        condition, body = node.get(Slot.CONDITION), node.get(Slot.BODY)
+        if condition and body and (error := nil_tested_error(condition, "!=")):
+            yield Catch(Form.CHECK, node, quote(f"if {condition.text}"), node, [origin(error)], body, error.text)
+
+
+def _is_broad(unit: Unit, catch: Catch) -> bool:
+    if catch.form is not Form.CLAUSE:
+        return True
+    types = [caught.text for caught in catch.node.all(Slot.TYPE)]
+    root = _ROOT_ERROR_IN.get(unit.language.group)
+    is_filtered = catch.node.get(Slot.CONDITION) or catch.node.get(Slot.PATTERN)
+    return not is_filtered and (not types or any(name == root or _ROOT_ERROR.fullmatch(name) for name in types))
+
+
+def _is_garbled(catch: Catch) -> bool:
+    return any(node.kind is Kind.ERROR for node in (*catch.node.children, *catch.body.walk()))

@@ -1,0 +1,58 @@
+"""The circumstances in which dropping an error is right."""
+
+import re
+
+from slopscan.rules.errors.catches import Catch, Form
+from slopscan.rules.errors.operations import is_clean_up, is_probe, names_clean_up, only_logs, spoken
+from slopscan.rules.errors.reasons import documents_failure, gives_reason, has_reason_within, is_justified
+from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name
+from slopscan.syntax.unit import Unit
+
+_PROMISES_NOT_TO_FAIL = re.compile(
+    r"(try|maybe|attempt)\b.*|.*\b(safe|safely|quiet|quietly|silent|silently|best effort|ignore|ignoring|optional"
+    r"|or (null|none|nil|undefined|default|empty|else|zero)|if (possible|available))\b.*"
+)
+_LOADERS = frozenset({"require", "import", "import_module", "__import__"})
+
+
+def is_excused(unit: Unit, catch: Catch) -> bool:
+    above = unit.comments_between(catch.node.line - 1, catch.node.line - 1) if catch.node is not catch.whole else []
+    return (
+        has_reason_within(unit, catch.node, catch.body)
+        or any(gives_reason(one.text) for one in above if not one.is_trailing and one.node.start > catch.whole.start)
+        or may_fail_quietly(unit, catch.whole)
+        or is_clean_up(catch.guarded)
+        or only_logs(catch.guarded)
+        or _loads_optional_module(catch)
+    )
+
+
+def may_fail_quietly(unit: Unit, node: Node) -> bool:
+    """Whether a comment, the function's name or its documentation accepts failure here, or this is clean-up."""
+    function = unit.function_around(node)
+    if function and (_PROMISES_NOT_TO_FAIL.fullmatch(spoken(function.name)) or documents_failure(unit, function)):
+        return True
+    return is_justified(unit, node) or _is_in_clean_up(unit, node)
+
+
+def is_answer(unit: Unit, catch: Catch) -> bool:
+    """Whether the failure answers a question, in a language that has no narrower way to catch it."""
+    cannot_narrow = catch.form is not Form.CLAUSE or unit.language.group == "javascript"
+    return cannot_narrow and is_probe(catch.calls)
+
+
+def _is_in_clean_up(unit: Unit, node: Node) -> bool:
+    for outer in node.ancestors():
+        if outer.slot is Slot.FINALLY or outer.kind is Kind.DEFER:
+            return True
+        if outer.kind in DEFINITIONS and (name := unit.definitions[outer].name):
+            return names_clean_up(name) and spoken(name) not in ("delete", "remove", "cancel")
+    return False
+
+
+def _loads_optional_module(catch: Catch) -> bool:
+    loads = [part.kind is Kind.IMPORT for part in catch.guarded]
+    names = [called_name(call) for call in catch.calls]
+    return (any(loads) or bool(names)) and all(name in _LOADERS for name in names)

@@ -1,0 +1,137 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.errors.catches import origin
+from slopscan.rules.errors.discarded_results import discarded_results
+from slopscan.rules.errors.excuses import may_fail_quietly
+from slopscan.rules.errors.operations import does_input_output, is_clean_up, is_probe, spoken
+from slopscan.rules.errors.success_tests import reads_outcome, tested_error_value, tested_result
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.kinds import EXITS, Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, quote, unwrapped
+from slopscan.syntax.unit import Unit
+
+_MENTIONS_SUCCESS = re.compile(rb"(?i)ok\b|succe|status|code\b|err == nil|exit|waitfor")
+_SEARCH = re.compile(r".*\b(match|validate|probe|ping|head)\b.*")
+_RESPONSE_CALLBACKS = frozenset({"then", "thenAccept", "onResponse", "onComplete"})
+
+
+@rule(Unit, item=14, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def ignored_failure(unit: Unit) -> Iterator[Hit]:
+    """A result is tested for success, and nothing happens when it has failed.
+
+    ## Why it matters
+    A refused request or a failed command raises nothing, so no `catch` around it helps. The user sees stale data
+    or a button that does nothing. Assigning the error of a write to `_` loses it in the same way.
+
+    ## Not reported
+    A test with an `else`, or whose body leaves so that the code after it is the failure path; a result that is
+    also returned, passed on or tested elsewhere; polling loops; parsing and lookups, where failing is an answer;
+    a comment that accepts the failure; clean-up; tests.
+
+    ## Example
+    ```javascript
+    async function removeDomain(id) {
+      const res = await fetch(`/domains/${id}`, { method: "DELETE" });
+      if (res.ok) {
+        refresh();
+      }
+    }
+    ```
+    Instead:
+    ```javascript
+    async function removeDomain(id) {
+      const res = await fetch(`/domains/${id}`, { method: "DELETE" });
+      if (!res.ok) throw new Error(`Could not remove the domain: ${res.status}`);
+      refresh();
+    }
+    ```
+    """
+    for node in unit.nodes(Kind.IF):
+        condition = node.get(Slot.CONDITION)
+        if not condition or not _MENTIONS_SUCCESS.search(unit.source.data, condition.start, condition.end):
+            continue
+        subject = _operation_tested(unit, condition) if node.is_statement and not node.get(Slot.ELSE) else None
+        if subject and not _has_failure_path(node, subject) and not _is_accepted(unit, node, subject):
+            yield Hit(
+                node,
+                f"Nothing happens when {quote(condition.text)} does not hold, so the failure goes unnoticed.",
+                "Add the failure path: raise or return the error, or show it to the user.",
+            )
+    yield from discarded_results(unit)
+
+
+def _operation_tested(unit: Unit, condition: Node) -> Node | None:
+    """The result under test, if it is this function that asked for the work."""
+    if unit.language.group in ("go", "rust") and (error := tested_error_value(condition)):
+        return error if does_input_output(origin(error)) else None
+    subject = tested_result(condition)
+    if not subject:
+        return None
+    source = origin(subject)
+    while source.kind is Kind.UNARY and source.children:
+        source = unwrapped(source.children[0])
+    if source.kind is not Kind.CALL:
+        return subject if _is_delivered(unit, subject) else None
+    is_question = is_probe([source]) or _SEARCH.fullmatch(spoken(called_name(source)))
+    return None if is_question or (called_name(condition) == "is_ok" and not does_input_output(source)) else subject
+
+
+def _is_delivered(unit: Unit, subject: Node) -> bool:
+    """Whether it is the result that a callback receives, or that a `with` opens."""
+    block = subject.enclosing(Kind.WITH)
+    if block and block.text_of(Slot.TARGET) == subject.text:
+        return True
+    function = unit.function_around(subject)
+    if not function or subject.text not in function.parameter_names:
+        return False
+    taker = function.node.parent
+    return function.name in _RESPONSE_CALLBACKS or bool(taker and called_name(taker) in _RESPONSE_CALLBACKS)
+
+
+def _has_failure_path(node: Node, subject: Node) -> bool:
+    body, scope = node.statements(), node.enclosing(Kind.FUNCTION, Kind.MODULE) or node
+    if any(one.kind in EXITS for one in node.walk_until([Kind.FUNCTION])) and _continues_after(node, scope):
+        return True
+    if body and body[-1].kind is Kind.RAISE:
+        return True
+    first, last = origin(subject).stop, scope.stop
+    outside = [one for one in node.source.nodes[first:last] if one.kind is Kind.NAME and not node.contains(one)]
+    return _is_read_elsewhere(subject, outside) or _leaves_a_trace(node, outside)
+
+
+def _continues_after(node: Node, scope: Node) -> bool:
+    for outer in (node, *node.ancestors()):
+        if outer is scope:
+            break
+        if outer.kind is Kind.LOOP or (outer.is_statement and outer.next):
+            return True
+    return False
+
+
+def _is_read_elsewhere(subject: Node, names: list[Node]) -> bool:
+    for use in names:
+        if use.text == subject.text:
+            if use.slot is Slot.TARGET and use.start > subject.start:
+                return False
+            if reads_outcome(use):
+                return True
+    return False
+
+
+def _leaves_a_trace(node: Node, names: list[Node]) -> bool:
+    """Whether the body sets a flag or a count, or a variable that later code tests."""
+    assignments = node.find(Kind.ASSIGN)
+    if any(one.operator in ("+=", "++") or one.text_of(Slot.VALUE).lower() == "true" for one in assignments):
+        return True
+    assigned = {one.text_of(Slot.TARGET) for one in assignments}
+    later = (name for name in names if name.start > node.end and name.text in assigned)
+    return any(one.slot is Slot.CONDITION for name in later for one in (name, *name.ancestors()))
+
+
+def _is_accepted(unit: Unit, node: Node, subject: Node) -> bool:
+    source = origin(subject)
+    is_tidying = is_clean_up(node.statements()) and bool(node.get(Slot.SETUP))
+    return unit.is_test_code(node) or is_tidying or may_fail_quietly(unit, node) or may_fail_quietly(unit, source)

@@ -1,0 +1,140 @@
+import re
+from collections.abc import Iterator, Sequence
+
+from slopscan.findings import Level
+from slopscan.rules.errors.assumed_success import assumed_successes
+from slopscan.rules.errors.catches import Catch, Form, broad_catches, is_value_used
+from slopscan.rules.errors.defaults import is_default, is_false, is_nothing
+from slopscan.rules.errors.excuses import is_answer, is_excused
+from slopscan.rules.errors.operations import does_input_output, spoken
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, quote
+from slopscan.syntax.unit import Unit
+
+_QUESTION = re.compile(
+    r"(is|are|has|have|can|should|was|does|supports?|check|test|verify|validate|ping|probe|detect|matches|contains"
+    r"|equals|eq)\b.*|.*\b(exists?|available|supported|valid|enabled|installed|healthy|health|alive|ready|running)\b.*"
+)
+_RECORDS_FAILURE = re.compile(r"(?i)err|fail|status|state|message|reason|code")
+_RESPONSE_BODY = frozenset({"json", "text"})
+
+
+@rule(Unit, item=14, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def masking_fallback(unit: Unit) -> Iterator[Hit]:
+    """Any error is replaced by a default, and is neither logged nor passed on.
+
+    ## Why it matters
+    The caller cannot tell an outage or a bug from an empty result. Returning `nil` for a non-nil error does the
+    same, and so does `.get("ok", True)`, which takes a missing verdict for success.
+
+    ## Not reported
+    Handlers for a specific error; handlers that log or use the error, or whose result tells of the failure; a
+    comment that gives the reason; predicates that answer "no"; functions whose name (`tryParse`, `getOrNull`) or
+    documentation promises the default; optional imports; clean-up; tests.
+
+    ## Example
+    ```python
+    def load_orders(db):
+        try:
+            return db.query("orders")
+        except Exception:
+            return []
+    ```
+    Instead:
+    ```python
+    def load_orders(db):
+        return db.query("orders")
+    ```
+    """
+    for catch in unit.once(broad_catches):
+        values = _substitutes(catch)
+        if values and _masks(unit, catch, values) and not is_excused(unit, catch):
+            shown = quote(", ".join(value.text for value in values))
+            yield Hit(
+                catch.node,
+                f"{catch.title} turns every failure into {shown}, and the error is lost.",
+                "Return the error to the caller."
+                if catch.form is Form.CHECK
+                else "Let the error reach the caller. If one error is expected, fall back for that one only.",
+            )
+    yield from assumed_successes(unit)
+
+
+def _substitutes(catch: Catch) -> list[Node]:
+    """The defaults that the handler gives, if it does nothing else."""
+    values: list[Node] = []
+    for statement in catch.body.children:
+        given = _given_by(catch, statement)
+        if not given or not all(map(is_default, given)):
+            return []
+        values += given
+    return values
+
+
+def _given_by(catch: Catch, statement: Node) -> Sequence[Node]:
+    if statement.kind is Kind.RETURN:
+        value = statement.get(Slot.VALUE)
+        return _state_reset(value) if value and _is_setter(value) else statement.all(Slot.VALUE)
+    if statement.kind is Kind.ASSIGN:
+        values = statement.all(Slot.VALUE)
+        is_flag = any(value.kind is Kind.BOOLEAN for value in values)
+        is_record = statement.operator not in ("=", "") or _RECORDS_FAILURE.search(statement.text_of(Slot.TARGET))
+        return () if is_flag or is_record else values
+    if _is_setter(statement):
+        return _state_reset(statement)
+    is_result = catch.whole.slot is Slot.VALUE and statement.next is None
+    return (statement,) if is_result else ()
+
+
+def _is_setter(node: Node) -> bool:
+    return re.match(r"set[A-Z]", called_name(node)) is not None
+
+
+def _state_reset(setter: Node) -> Sequence[Node]:
+    arguments = setter.all(Slot.ARGUMENT)
+    is_empty = len(arguments) == 1 and arguments[0].kind in (Kind.LIST, Kind.MAP, Kind.NUMBER)
+    return arguments if is_empty and not _RECORDS_FAILURE.search(called_name(setter)) else ()
+
+
+def _masks(unit: Unit, catch: Catch, values: list[Node]) -> bool:
+    function = unit.function_around(catch.whole)
+    name, last = spoken(function.name) if function else "", values[-1]
+    if is_false(last) and (_QUESTION.fullmatch(name) or (function and function.name.endswith("?"))):
+        return False
+    is_exit_status = last.kind is Kind.NUMBER and last.text != "0" and name == "main"
+    if is_exit_status or last.text == "-1":
+        return False
+    if catch.form is Form.CHECK:
+        return _check_masks(unit, catch, last)
+    if catch.form is Form.CALLBACK and not _callback_masks(unit, catch, last):
+        return False
+    return not (is_answer(unit, catch) and not _passes_for_data(last))
+
+
+def _check_masks(unit: Unit, catch: Catch, last: Node) -> bool:
+    """Error values are tested all the time, so only a claim of success or lost input and output counts."""
+    function = unit.function_around(catch.whole)
+    results = function.node.all(Slot.TYPE) if function else []
+    can_fail = bool(results) and results[-1].text.split()[-1] == "error"
+    is_returned = last.parent is not None and last.parent.kind is Kind.RETURN
+    if not catch.calls or is_answer(unit, catch) or last.text == "()":
+        return False
+    if (can_fail and is_returned and last.kind is Kind.NULL) or called_name(last) == "Ok":
+        return True
+    return not is_false(last) and any(map(does_input_output, catch.calls))
+
+
+def _callback_masks(unit: Unit, catch: Catch, last: Node) -> bool:
+    if unit.language.group == "rust":
+        takes_error = any("_" in node.words for node in catch.whole.all(Slot.ARGUMENT)) or catch.variable
+        return bool(takes_error) and any(map(does_input_output, catch.calls))
+    subject = catch.guarded[0] if catch.guarded else None
+    if subject and called_name(subject) in _RESPONSE_BODY:
+        return False
+    return is_value_used(catch.whole) or not is_nothing(last)
+
+
+def _passes_for_data(value: Node) -> bool:
+    return value.kind in (Kind.LIST, Kind.MAP) and not value.children

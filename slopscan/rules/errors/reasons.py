@@ -1,0 +1,78 @@
+"""Whether a comment says why a failure may be dropped, or only that it is."""
+
+import re
+
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.node import Node
+from slopscan.syntax.unit import Unit
+
+_DIRECTIVE = re.compile(
+    r"(?i)noqa(:( ?[A-Z]+\d+,?)+)?|nosec( B\d+)?|pragma: no ?cover|(pylint|type|pyright): ?\S+|nolint\S*|NOSONAR|NOPMD"
+    r"|(eslint|rubocop|swiftlint)[-:]disable\S*( [\w@/-]+)?|(istanbul|[cv]8) ignore \w+|@ts-\S+|biome-ignore \S+"
+)
+_UNFINISHED = re.compile(r"(?i)\W*(todo|fixme|xxx)\b")
+_DISMISSAL = re.compile(r"(?i)\b(ignor|swallow|suppress|skip|catch|handl)\w* (\S+ ){0,2}(error|failure|exception)s?\b")
+_JUSTIFICATION = re.compile(
+    r"(?i)best[- ]effort|\boptional\b|fire[- ]and[- ]forget|\bnon-? ?(critical|fatal|essential)|\bharmless"
+    r"|\bnot (critical|fatal|essential|important)|nice[- ]to[- ]have|\bcosmetic"
+    r"|\b(must|should|do|can)( not|n't|not| never) (\w+ )?(fail|break|block|crash|stop|abort|raise|throw)"
+    r"|\bnever (fails?|raises?|throws?|blocks?|breaks?)|\b(ok|okay|fine|safe) (to|if)\b|\b(may|might|can) (fail|not)"
+    r"|\b(failures?|errors?) (here )?(is|are) (fine|ok|expected)|\bnext (poll|tick|run)"
+)
+_CAUSE = re.compile(
+    r"(?i)\b(because|since|already|expected|clean-? ?up|invalid|malformed|corrupt\w*|missing|unsupported|unavailable"
+    r"|offline|cancell?ed|retry|retried|not (?!needed|handled|used)\w+)\b"
+)
+_FILLER = frozenset(
+    """a an the and or but if on in of to for it its is be we this that any all as so with here just simply now
+    ignore ignored ignores ignoring swallow swallowed suppress suppressed silent silently silence quietly skip
+    fail fails failed failure failures error errors err exception exceptions catch handle handled handling gracefully
+    do does nothing no op noop pass empty blank intentional intentionally deliberately purpose left continue carry
+    move going anyway return returns returning use default defaults fallback fall back value values list array
+    object dict map string result null none nil undefined false true zero case something anything goes went wrong
+    occurs happens should shouldn't never happen don't care worry about whatever oh well safe instead""".split()
+)
+_MIN_TELLING_WORDS = 2
+_DOCUMENTED_FAILURE = re.compile(
+    r"(?is)\b(none|null|nil|undefined|false|empty|default|zero)\b.{0,40}\b(if|on|when)\b.{0,60}"
+    r"\b(invalid|malformed|cannot|can't|could ?n|unable|unavailable|unreadable)"
+    r"|\b(ignor|swallow|suppress)\w* (\w+ ){0,2}(error|exception|failure)|(errors|exceptions|failures) are ignored"
+)
+
+
+def gives_reason(text: str) -> bool:
+    """`Table may not exist yet` does; `ignore fetch errors` and `return an empty list on failure` do not."""
+    prose = _DIRECTIVE.sub("", text)
+    if _UNFINISHED.match(prose):
+        return False
+    if _JUSTIFICATION.search(prose) or _CAUSE.search(prose):
+        return True
+    words = re.findall(r"[a-z][a-z']*|[^\x00-\x7f\W]", _DISMISSAL.sub("", prose).lower())
+    return sum(word not in _FILLER for word in words) >= _MIN_TELLING_WORDS
+
+
+def has_reason_within(unit: Unit, first: Node, last: Node) -> bool:
+    """Also counts comments that trail the last statement, which an indented block does not span."""
+    comments = unit.comments_between(first.line, last.end_line)
+    indent = len(unit.source.before(first.start))
+    below = unit.comments_between(last.end_line + 1, last.end_line + 1)
+    comments += [one for one in below if not one.is_trailing and len(unit.source.before(one.node.start)) > indent]
+    return any(gives_reason(comment.text) for comment in comments)
+
+
+def is_justified(unit: Unit, node: Node) -> bool:
+    """Whether a comment on or just above the node's statement accepts failure. Most there only narrate."""
+    statement = next((one for one in (node, *node.ancestors()) if one.is_statement), node)
+    comments = unit.comments_between(statement.line - 1, node.end_line)
+    return any(_JUSTIFICATION.search(one.text) or _explains_dismissal(one.text) for one in comments)
+
+
+def documents_failure(unit: Unit, function: Function) -> bool:
+    """Whether its documentation tells callers that it does not fail."""
+    doc = unit.doc(function)
+    summary = doc.text.strip().partition("\n\n")[0] if doc else ""
+    return bool(doc and (_DOCUMENTED_FAILURE.search(doc.text) or _JUSTIFICATION.search(summary)))
+
+
+def _explains_dismissal(text: str) -> bool:
+    return bool(re.search(r"(?i)\b(ignor|swallow|suppress|fail|error|throw|exception)", text)) and gives_reason(text)

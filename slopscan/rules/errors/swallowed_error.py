@@ -1,0 +1,134 @@
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.errors.catches import Catch, Form, broad_catches, is_value_used, receiver
+from slopscan.rules.errors.defaults import is_nothing
+from slopscan.rules.errors.excuses import is_answer, is_excused, may_fail_quietly
+from slopscan.rules.errors.operations import is_clean_up, transfers_data
+from slopscan.rules.errors.reasons import has_reason_within
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, dotted, quote, unwrapped
+from slopscan.syntax.unit import Unit
+
+_REMEDIES = {
+    Form.CLAUSE: "Remove the handler so that errors reach the caller. If one error is expected, catch only that one.",
+    Form.CALLBACK: "Let the failure reach the caller, or report it in the callback.",
+    Form.CHECK: "Return the error to the caller, or report it here.",
+}
+_DELIBERATE_NAMES = frozenset({"ignored", "ignore", "expected", "unused"})
+
+
+@rule(Unit, item=14, level=Level.ERROR, languages=MAIN_LANGUAGES)
+def swallowed_error(unit: Unit) -> Iterator[Hit]:
+    """A handler takes every error and does nothing with it.
+
+    ## Why it matters
+    The caller carries on as if the work had succeeded, so the failure surfaces later and far from its cause.
+    An empty `catch`, `.catch(() => {})`, `if err != nil {}`, `Err(_) => {}` and `suppress(Exception)` are all alike.
+
+    ## Not reported
+    Handlers for a specific error; a comment that gives the reason, which "ignore errors" does not; best-effort
+    clean-up, such as a guarded close, delete or kill; optional imports; functions whose name or documentation
+    says that they do not fail; tests. A handler that moves on to another attempt is only a warning.
+
+    ## Example
+    ```python
+    try:
+        save(order)
+    except Exception:
+        pass
+    ```
+    Instead:
+    ```python
+    save(order)
+    ```
+    """
+    for catch in unit.once(broad_catches):
+        statements = catch.body.children
+        if all(_does_nothing(catch, one) for one in statements) and not _is_acceptable(unit, catch):
+            level = Level.WARNING if _is_defensible(unit, catch) else None
+            yield Hit(catch.node, f"{catch.title} discards {_what_fails(catch)}.", _REMEDIES[catch.form], level=level)
+    yield from _suppressions(unit)
+
+
+def _does_nothing(catch: Catch, statement: Node) -> bool:
+    values = statement.all(Slot.VALUE)
+    if statement.kind is Kind.RETURN and catch.form is Form.CALLBACK:
+        return all(map(is_nothing, values)) and not is_value_used(catch.whole)
+    if statement.kind is Kind.RETURN:
+        is_unit = Trait.IMPLICIT in statement.words and statement.text == "()"
+        return is_unit or (not values and catch.form is Form.CLAUSE)
+    if statement.kind is Kind.CONTINUE:
+        return catch.form is Form.CLAUSE or any(map(transfers_data, catch.calls))
+    if statement.kind is Kind.ASSIGN:
+        return statement.text_of(Slot.TARGET) in ("_", "") and [one.text for one in values] == [catch.variable]
+    return statement.kind is Kind.NOOP or is_nothing(statement)
+
+
+def _is_acceptable(unit: Unit, catch: Catch) -> bool:
+    if catch.form is Form.CALLBACK and _promise_lives_on(catch):
+        return True
+    if catch.form is Form.CHECK and _error_lives_on(catch):
+        return True
+    is_parsing = any(called_name(call) == "parse" for call in catch.calls) and catch.form is Form.CLAUSE
+    return _fails_afterwards(catch) or (is_answer(unit, catch) and not is_parsing) or is_excused(unit, catch)
+
+
+def _promise_lives_on(catch: Catch) -> bool:
+    """An empty `catch` on a promise that is awaited elsewhere only stops it from counting as unhandled."""
+    call, subject = catch.whole, receiver(catch.whole)
+    if call.slot is Slot.VALUE and call.parent and call.parent.kind is Kind.ASSIGN:
+        return True
+    if not subject or subject.kind is Kind.CALL:
+        return False
+    scope, name = call.enclosing(Kind.FUNCTION, Kind.MODULE) or call, dotted(subject)
+    uses = (node for node in scope.walk() if node.kind is subject.kind and node.slot is not Slot.TARGET)
+    return subject.kind is Kind.MEMBER or any(node is not subject and dotted(node) == name for node in uses)
+
+
+def _error_lives_on(catch: Catch) -> bool:
+    """The error is still there for the next statement, or it is success that gets reported."""
+    following = catch.whole.next if catch.whole.is_statement else None
+    if following and following.kind is Kind.RETURN and catch.variable in (one.text for one in following.children):
+        return True
+    return any(one.kind is Kind.RAISE for arm in catch.whole.children for one in arm.statements())
+
+
+def _fails_afterwards(catch: Catch) -> bool:
+    """What follows the attempt, or its loop, raises an error of its own unless the attempt succeeded."""
+    following = next(
+        (one.next for one in (catch.whole, *catch.whole.ancestors()) if one.is_statement and one.next), None
+    )
+    if following and following.kind is Kind.IF and following.find(Kind.RAISE):
+        assigned = {part.text_of(Slot.TARGET) for part in catch.guarded if part.kind is Kind.ASSIGN}
+        if any(name.text in assigned for test in following.all(Slot.CONDITION) for name in test.find(Kind.NAME)):
+            return True
+    if not any(node.kind in EXITS for node in catch.whole.walk() if not catch.node.contains(node)):
+        return False
+    attempts = (catch.whole, catch.whole.enclosing(Kind.LOOP))
+    return any(one and one.next and one.next.kind is Kind.RAISE for one in attempts)
+
+
+def _is_defensible(unit: Unit, catch: Catch) -> bool:
+    leaves = any(one.kind in (Kind.CONTINUE, Kind.RETURN) and one.type for one in catch.body.children)
+    tries_another_way = catch.whole.next is not None and any(part.kind is Kind.RETURN for part in catch.guarded)
+    return leaves or tries_another_way or catch.variable in _DELIBERATE_NAMES or is_answer(unit, catch)
+
+
+def _what_fails(catch: Catch) -> str:
+    first = unwrapped(catch.guarded[0]) if len(catch.guarded) == 1 else None
+    return f"every failure of {quote(first.text)}" if first and first.line == first.end_line else "every failure"
+
+
+def _suppressions(unit: Unit) -> Iterator[Hit]:
+    for block in unit.nodes(Kind.WITH):
+        call = block.get(Slot.VALUE)
+        if not call or called_name(call) != "suppress" or unit.is_test_code(block):
+            continue
+        is_broad = any(one.text in ("Exception", "BaseException") for one in call.all(Slot.ARGUMENT))
+        is_meant = is_clean_up(block.statements()) or has_reason_within(unit, block, call)
+        if is_broad and not is_meant and not may_fail_quietly(unit, block):
+            message = f"{quote(call.text)} discards every failure in its block."
+            yield Hit(block, message, _REMEDIES[Form.CLAUSE], level=Level.WARNING)
