@@ -1,0 +1,66 @@
+"""Signs that a function is empty or canned on purpose."""
+
+import re
+
+from slopscan.source.roles import Role
+from slopscan.syntax.definitions import Definition, Function
+from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import name_words
+from slopscan.syntax.unit import Unit
+
+_DOUBLES = frozenset(
+    "mock mocks fake fakes stub stubs dummy noop nop null demo sample samples seed seeds fixture fixtures simulate "
+    "simulated simulator simulation testing testutil testutils unimplemented unsupported placeholder".split()
+)
+_TEMPLATE_FOLDER = re.compile(r"(?i)(^|/)(templates?|scaffold\w*|skeletons?|boilerplate|starters?|exercises?)/")
+_BASE_WORDS = frozenset({"base", "abstract", "interface", "mixin", "protocol", "abc", "abcmeta"})
+_FOR_SUBCLASSES = re.compile(
+    r"(?i)sub-?class|overrid|overwrit|abstract|derived class|child class|implement[eo]rs|must (be )?implement"
+    r"|\bhook\b(?! (up|in))|no-?op\b|intentional|deliberate|on purpose|nothing to do|not (needed|supported|used)"
+    r"|unsupported|never (be )?called|by default|default implementation|deprecated"
+)
+_FOR_ONE_PLATFORM = re.compile(rb"^//(go:build| \+build) ", re.MULTILINE)
+
+
+def is_shipped(unit: Unit) -> bool:
+    """Whether the file is meant to work as it stands, unlike a test, a test double, an example or a template."""
+    return (
+        unit.role in (Role.SOURCE, Role.CLI)
+        and _DOUBLES.isdisjoint(name_words(unit.path))
+        and not _TEMPLATE_FOLDER.search(unit.path)
+    )
+
+
+def is_double(definition: Definition) -> bool:
+    """Whether its name, or that of what holds it, says that it pretends."""
+    return not _DOUBLES.isdisjoint(name_words(definition.qualified_name))
+
+
+def in_double_class(unit: Unit, node: Node) -> bool:
+    holder = node.enclosing(Kind.CLASS)
+    return holder is not None and is_double(unit.definitions[holder])
+
+
+def is_contract(unit: Unit, function: Function) -> bool:
+    """Whether the body is left for a subclass or another platform to fill, or is said to need nothing."""
+    if function.is_abstract or any(re.search(r"dispatch|^cfg$|[Dd]eprecated", name) for name in function.decorators):
+        return True
+    node = function.node
+    notes = [*unit.comments_between(node.line, node.end_line), *filter(None, [unit.doc(function)])]
+    texts = [note.text for note in notes] + [part.text for part in function.own_nodes if part.kind is Kind.STRING]
+    if any(map(_FOR_SUBCLASSES.search, texts)) or _FOR_ONE_PLATFORM.search(unit.source.data):
+        return True
+    owner = function.owner
+    if owner is None:
+        return False
+    return (
+        owner.has(Trait.INTERFACE)
+        or not _BASE_WORDS.isdisjoint(name_words(owner.name))
+        or any(re.search(r"\b(ABC|ABCMeta|Protocol)\b", base.text) for base in owner.node.all(Slot.BASE))
+        or (not owner.has(Trait.EXTENSION) and owner.name in unit.once(_extended))
+    )
+
+
+def _extended(unit: Unit) -> set[str]:
+    return {base for found in unit.classes for base in found.bases}

@@ -1,0 +1,76 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.residue.intent import is_shipped
+from slopscan.rules.residue.stub_body import refusals
+from slopscan.rules.residue.unfinished import unfinished
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.kinds import Kind
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import locate, quote
+from slopscan.syntax.unit import Unit
+
+_BLANK = re.compile(
+    r"(?i)(sk-|bearer )?<?((insert|replace[-_]with|put)[-_])?your[-_]([a-z0-9]+[-_]){0,4}"
+    r"((key|token|secret|password|id)([-_](change|here)[\w-]*)?|here)>?"
+)
+_SHOWN_OR_DETECTED = re.compile(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
+
+
+@rule(Unit, item=11, level=Level.ERROR, languages=MAIN_LANGUAGES)
+def placeholder(unit: Unit) -> Iterator[Hit]:
+    """A comment or a value says that the real code is still to come: `in a real app`, `YOUR_API_KEY`.
+
+    ## Why it matters
+    This is the real app. The shortcut ships, and the note that warns of it reaches nobody who relies on it.
+
+    ## Not reported
+    Tests, test doubles, examples and templates; ordinary to-dos; placeholders as a subject, as in SQL or forms;
+    comments on what the code does in production. A function that `fabricated-result` or `stub-body` reports is
+    not reported again.
+
+    ## Example
+    ```python
+    def register(name, password):
+        # In a real app, we would hash the password.
+        users.insert(name, password)
+    ```
+    Instead:
+    ```python
+    def register(name, password):
+        users.insert(name, hash_password(password))
+    ```
+    """
+    noted: set[int] = set()
+    for function, (first, *others) in unit.once(unfinished).placeholders:
+        noted.update(range(first.comment.node.line, first.comment.node.end_line + 2))
+        if function is None or function not in unit.once(refusals):
+            yield Hit(
+                first.comment.node,
+                f"This comment admits that the code is a stand-in: {quote(first.words)}.",
+                "Write the real thing, then delete the comment. If that cannot be done yet, tell the user.",
+                related=[locate(other.comment.node) for other in others],
+                key=first.words,
+            )
+    for string in _blanks(unit):
+        if string.line not in noted:
+            message = f"{quote(string.unquoted)} is a blank that was never filled in."
+            yield Hit(string, message, "Read the value from configuration, and fail when it is missing.")
+
+
+def _blanks(unit: Unit) -> Iterator[Node]:
+    if "your" not in unit.source.text.lower() or not is_shipped(unit):
+        return
+    for string in unit.nodes(Kind.STRING):
+        if _BLANK.fullmatch(string.unquoted) and _is_used(string) and not unit.is_test_code(string):
+            yield string
+
+
+def _is_used(string: Node) -> bool:
+    """Whether the value is put to work, rather than shown to a user or compared with what one typed."""
+    holder = string.enclosing(Kind.ASSIGN, Kind.FIELD, Kind.PAIR, Kind.LIST, Kind.MARKUP, Kind.IF, Kind.BLOCK)
+    if not holder or holder.kind not in (Kind.ASSIGN, Kind.FIELD, Kind.PAIR):
+        return False
+    is_compared = string.parent is not None and string.parent.operator in ("==", "!=", "in", "not in")
+    return not is_compared and not _SHOWN_OR_DETECTED.search(string.source.slice(holder.start, string.start))

@@ -1,0 +1,110 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.residue.admissions import cites_ticket
+from slopscan.rules.residue.hollow import expression, is_idle
+from slopscan.rules.residue.intent import is_contract, is_double, is_shipped
+from slopscan.rules.residue.unfinished import unfinished
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.queries import quote
+from slopscan.syntax.unit import Unit
+
+_TODO = re.compile(
+    r"(?i)\btodo\b|\byet (been )?implemented|\bimplemented yet|\bimplement (me|this)\b|to be implemented"
+    r"|coming soon|^\?\?\?$"
+)
+_UNIMPLEMENTED = re.compile(r"(?i)not[ _]?implemented|unimplemented")
+_ONLY_UNIMPLEMENTED = re.compile(r"(?i)[^\"']*|[^\"']*[\"'](\S+ )?(is )?(not |un)implemented\W*")
+_CUES = (b"todo", b"implement", b"coming soon", b"???")
+_WITHOUT_ABSTRACT_METHODS = frozenset({"python", "javascript", "ruby", "lua", "objc", "swift", "go", "powershell"})
+"""Here a method that only raises is the usual way to leave it to subclasses, or to fill out an interface."""
+_MAX_STATEMENTS = 3
+
+
+@rule(Unit, item=11, level=Level.ERROR, languages=MAIN_LANGUAGES)
+def stub_body(unit: Unit) -> Iterator[Hit]:
+    """A concrete function holds nothing but a to-do.
+
+    ## Why it matters
+    The name promises behaviour that is not there. Callers get nothing, or a crash, from code that looks finished.
+
+    ## Not reported
+    Abstract, protocol and overload bodies; methods of base classes; hooks and no-ops with no to-do; operations
+    refused with a reason; a to-do that cites a ticket; tests, test doubles, examples and templates.
+
+    ## Example
+    ```python
+    def send_receipt(order):
+        # TODO: implement
+        pass
+    ```
+    Instead:
+    ```python
+    def send_receipt(order):
+        mailer.send(order.email, render_receipt(order))
+    ```
+    """
+    evidence = {function: note.words for function, note in unit.once(unfinished).stubs.items()}
+    for function, words in (unit.once(refusals) | evidence).items():
+        yield Hit(
+            function.node,
+            f"{function.title} is only a to-do: {quote(words)}.",
+            "Write its body. If nothing needs it yet, delete it along with whatever calls it.",
+            key="stub",
+        )
+
+
+def refusals(unit: Unit) -> dict[Function, str]:
+    """The functions that only raise or print that they are not written, each with the words that say so."""
+    found = {}
+    text = unit.source.data.lower()
+    for function in unit.functions if any(map(text.__contains__, _CUES)) and is_shipped(unit) else ():
+        statements = function.statements
+        if not 0 < len(statements) <= _MAX_STATEMENTS:
+            continue
+        last = statements[-1]
+        body = text[statements[0].start : last.end]
+        if not any(map(body.__contains__, _CUES)) or not all(map(is_idle, statements[:-1])):
+            continue
+        deliberate = is_double(function) or unit.is_test_code(last) or is_contract(unit, function)
+        if not deliberate and _refuses(unit, function):
+            found[function] = last.text
+    return found
+
+
+def _refuses(unit: Unit, function: Function) -> bool:
+    last = function.statements[-1]
+    node = expression(last)
+    notes = " ".join(note.text for note in unit.comments_between(function.node.line, function.node.end_line))
+    if not function.name or cites_ticket(f"{last.text} {notes}"):
+        return False
+    is_error = node.kind is Kind.RAISE or re.search(r"\b(errors\.New|fmt\.Errorf|Err|reject)\(", node.text)
+    if not is_error:
+        says = [part.unquoted for one in function.statements if is_idle(one) for part in one.find(Kind.STRING)]
+        return is_idle(last) and any(re.search(r"^TODO\b|(?i:not (yet )?implemented)", text) for text in says)
+    if _TODO.search(node.text) or (_UNIMPLEMENTED.search(node.text) and re.search(r"(?i)\b(todo|fixme)\b", notes)):
+        return True
+    is_bare = _UNIMPLEMENTED.search(node.text) and _ONLY_UNIMPLEMENTED.fullmatch(node.text)
+    return bool(is_bare) and not _may_be_left_open(unit, function)
+
+
+def _may_be_left_open(unit: Unit, function: Function) -> bool:
+    """Whether `not implemented`, with no word of a to-do, may be final."""
+    if function.node.enclosing(Kind.IF, Kind.TRY, Kind.FUNCTION, Kind.MAP):
+        return True
+    holder = function.node.parent
+    if not function.is_method:
+        return holder is not None and "." in holder.text_of(Slot.TARGET)
+    if unit.language.name in _WITHOUT_ABSTRACT_METHODS or function.has(Trait.CONSTRUCTOR):
+        return True
+    return function.may_override and _has_working_siblings(function)
+
+
+def _has_working_siblings(function: Function) -> bool:
+    """A class that fulfils part of an interface often has no use for the rest."""
+    members = function.owner.statements if function.owner else ()
+    methods = (one for one in members if one.kind is Kind.FUNCTION and Trait.CONSTRUCTOR not in one.words)
+    return any(not _UNIMPLEMENTED.search(method.text) for method in methods)
