@@ -134,3 +134,9 @@ def reach_next_clause(clauses: list[Node], end: int) -> None:
     """Stretches each clause over the comments at its end, which a grammar without braces leaves outside."""
     for clause, limit in zip(clauses, [*(following.start for following in clauses[1:]), end], strict=False):
         clause.end += len(clause.source.data[clause.end : limit].rstrip())
+
+
+def raise_first_argument(call: Node) -> None:
+    """For `error(value, level)`, whose other arguments say how to raise."""
+    convert_call(call, Kind.RAISE, Slot.ARGUMENT)
+    put(Slot.VALUE, call.children[:1])

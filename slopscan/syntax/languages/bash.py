@@ -84,10 +84,13 @@ def _concatenation(node: Node) -> None:
 def _operation(node: Node) -> None:
     """Tests and arithmetic share their nodes. Only arithmetic names a variable without `$`."""
     first = node.children[0] if node.children else None
-    if first and first.type in ("variable_name", "subscript", "word") and _ASSIGNS.fullmatch(node.operator):
-        if first.type != "word" or node.operator != "=":
-            node.kind, first.slot = Kind.ASSIGN, Slot.TARGET
-            return
+    variables = ("variable_name", "subscript") if node.operator == "=" else ("variable_name", "subscript", "word")
+    if first and first.type in variables and _ASSIGNS.fullmatch(node.operator):
+        node.kind, first.slot = Kind.ASSIGN, Slot.TARGET
+        return
+    if len(pattern := node.all(Slot.RIGHT)) > 1:
+        node.children[-len(pattern) :] = [group(Kind.STRING, put(None, pattern), Slot.RIGHT)]
+        _concatenation(node.children[-1])
     if node.kind is Kind.BINARY:
         node.words = tuple(_TESTS.get(word, word) for word in node.words)
 
@@ -182,6 +185,7 @@ BASH = Language(
         "command_name variable_assignments": unwrap,
         "test_command parenthesized_expression arithmetic_expansion": unwrap_single,
         "list pipeline": chain_operands,
+        "word heredoc_body regex extglob_pattern": lambda node: None if node.text else [],
         "command": _command,
         "redirected_statement": _redirected,
         "declaration_command": _declaration,

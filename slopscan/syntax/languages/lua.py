@@ -1,7 +1,16 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import convert_call, ensure_body, group, mark_test, negate_condition, put, unwrap
+from slopscan.syntax.rewrites import (
+    convert_call,
+    ensure_body,
+    group,
+    mark_test,
+    negate_condition,
+    put,
+    raise_first_argument,
+    unwrap,
+)
 from slopscan.syntax.shapes import mark, wrap
 
 _TESTS = frozenset({"it", "test", "spec"})
@@ -34,8 +43,7 @@ def _local(node: Node) -> None:
 def _call(node: Node) -> None:
     name, first = node.text_of(Slot.CALLEE), node.get(Slot.ARGUMENT)
     if name == "error":
-        convert_call(node, Kind.RAISE)
-        del node.children[1:]
+        raise_first_argument(node)
     elif name == "require" and first and first.kind is Kind.STRING:
         convert_call(node, Kind.IMPORT, None)
     else:

@@ -12,6 +12,7 @@ from slopscan.syntax.rewrites import (
     of_type,
     part,
     put,
+    return_result,
     unwrap,
     unwrap_single,
 )
@@ -66,7 +67,8 @@ def _command(node: Node) -> None:
     callback = put(Slot.ARGUMENT, [elements.pop()]) if is_pester and elements else []
     node.children[1:] = _pair_parameters(elements) + callback + put(None, redirections)
     mark_test(node, name, _TESTS, _SUITES)
-    if name in ("import-module", "using") or "." in node.words:
+    is_sourced = "." in node.words and not of_type(node, "script_block_expression")
+    if is_sourced or name in ("import-module", "using"):
         node.kind = Kind.IMPORT
         put(None, node.children)
 
@@ -118,8 +120,20 @@ def _script_block(node: Node) -> list[Node]:
     return [*head, body_of(node, statements)] if statements else head
 
 
-def _lambda(node: Node) -> None:
+def _function(node: Node) -> None:
+    """A value left at the end is the result. A command there may well have none."""
     ensure_body(node)
+    last = node.statements()[-1:]
+    if (
+        last
+        and last[0].kind not in (Kind.CALL, Kind.OTHER, Kind.IF, Kind.SWITCH, Kind.TRY)
+        and "|" not in last[0].words
+    ):
+        return_result(node)
+
+
+def _lambda(node: Node) -> None:
+    _function(node)
     if node.line == node.end_line and len(node.statements()) == 1:
         mark(node, Trait.IMPLICIT)
 
@@ -275,7 +289,7 @@ POWERSHELL = Language(
         "script_parameter class_method_parameter": _parameter,
         "attribute": _attribute,
         "script_block": _script_block,
-        "function_statement": ensure_body,
+        "function_statement": _function,
         "script_block_expression": _lambda,
         "class_statement enum_statement": _class,
         "class_method_definition class_property_definition enum_member": _member,

@@ -37,7 +37,7 @@ def _open_heredoc(node: Node) -> None:
 
 def _heredoc_body(node: Node) -> list[Node]:
     """The grammar puts the text wherever the opening line happens to end."""
-    if waiting := _OPEN_HEREDOCS.get(node.source):
+    if (waiting := _OPEN_HEREDOCS.get(node.source)) and node.text:
         string = waiting.popleft()
         string.start, string.end, string.children = node.start, node.end, node.children
     return []
@@ -77,10 +77,14 @@ def _body(node: Node) -> None:
 def _close_body(node: Node) -> None:
     ensure_body(node)
     body = node.children[-1]
-    if body.type == "body_statement" and body.children and (last := body.children[-1]).kind is Kind.TRY:
-        if not last.type:
-            reach_next_clause(last.children[1:], node.end - len("end"))
-            body.end = last.end = last.children[-1].end
+    if (
+        body.type == "body_statement"
+        and body.children
+        and (last := body.children[-1]).kind is Kind.TRY
+        and not last.type
+    ):
+        reach_next_clause(last.children[1:], node.end - len("end"))
+        body.end = last.end = last.children[-1].end
 
 
 def _rescue_modifier(node: Node) -> None:
@@ -264,7 +268,7 @@ RUBY = Language(
     refiners={
         "argument_list method_parameters block_parameters lambda_parameters superclass exceptions"
         " exception_variable pattern in if_guard interpolation": unwrap,
-        "parenthesized_statements": unwrap_single,
+        "parenthesized_statements scope_resolution": unwrap_single,
         "heredoc_beginning": _open_heredoc,
         "heredoc_body": _heredoc_body,
         "instance_variable class_variable": _attribute,
