@@ -1,0 +1,74 @@
+"""Tells lines of code from lines of prose, by their shape. Disabled code is often a fragment that would not parse."""
+
+import re
+from collections.abc import Iterable, Iterator
+from enum import Enum, auto
+
+
+class Line(Enum):
+    STATEMENT = auto()
+    FRAGMENT = auto()
+    """Could be either: a closing bracket, `else`, an argument, a formula."""
+    PROSE = auto()
+
+
+_STRING = re.compile(r"""(?<!\w)[a-zA-Z]{0,2}("(\\.|[^"\\])*"|'(\\.|[^'\\])*')|(?<=[(=,] )`[^`]*`|(?<=\()`[^`]*`""")
+_INNER_COMMENT = re.compile(r"(^|\s)(#|//|--)(\s.*)?$")
+_KEYWORDS = (
+    "if elif elsif elseif else unless for foreach while in of is not and or as from import return await async new"
+    " const let var val mut def defp fn fun func function class struct enum interface type public private protected"
+    " internal static final void pub export default extends implements throws throw raise yield with lambda try catch"
+    " except case do then local override unsigned range defer go typeof instanceof use using guard"
+).replace(" ", "|")
+_WORD = rf"(?!(?:{_KEYWORDS})\b)[A-Za-z]+"
+_NOT_CODE = re.compile(
+    rf"(?<![\w.$-]){_WORD},? {_WORD} {_WORD}\b|\) (?!throws){_WORD} {_WORD}|\b(the|an|this is) \w|[^\x00-\x7f]|`"
+    r"|\w[.?]$|\)\.$|[(,\s{]\.\.\.[,)\s};]|\.\.\.$|^(>>>|[-*$] )"
+)
+_PATH = r"[$@*]?[A-Za-z_][\w$]*(?:(?:\??\.|::?|->)[\w$]+|\[[^\]]*\])*"
+_CALL = rf"(?:(?:await|defer|go|try|new) )?{_PATH}!?(?:<[\w, <>]+>)?\((?:.*[)({{\[,])?\??;?"
+_VALUE = rf"(?:{_CALL}|''|[\[{{].*|[Tt]rue|[Ff]alse|None|null|nil|\w+(?:\.[A-Za-z_]\w*)+)"
+_STATEMENT = re.compile(
+    "|".join(
+        (
+            _CALL,
+            rf"{_PATH}(?:, \w+)*(?:: [\w\[\], |.]+)? (?:[-+*|]?=) {_VALUE}",
+            rf"(?:[\w<>\[\],.*&:?]+ )*{_PATH}(?: ?[-+*/|]?= ?.+|\+\+|--);",
+            r"(?:self|this)\.[\w.]+ [-+*]?= .+|\$\w+ [-+]?= .+|\w+(?:, \w+)* := .+",
+            r"(?:export )?(?:const|let|var|val|local) (?:mut )?(?:\w+|[{\[(].*[}\])])(?:: ?[^=]+)? ?= ?.+",
+            rf"(?:return|throw|raise|yield) (?:{_VALUE}|.+;)|assert .*[=(].*",
+            r"import [\w.*]+(?: as \w+)?;?|import .*'';?|from [\w.]+ import [\w, (*]+|(?:use|using) [\w:.\\{}, *]+;",
+            r"#include ?(?:<.+>|'')|(?:require|require_relative|puts|echo|Write-\w+) ''.*|[A-Z]\w+-[A-Z]\w+ [-$].*",
+            r"(?:\} )?(?:else )?(?:if|for|foreach|while|switch|match|guard|catch)\b.*\{",
+            r"(?:if|for|while) ?\(.*\)(?: .*;)?|(?:if|for|while) .*(?:; ?then|; ?do|[=(.].* (?:then|do))",
+            r"(?:if|elif|while|with) .*[=(.<>_].*:|for [\w, ()]+ in \S+.*:|class \w+(?:\(.*\))?:",
+            r"(?:async |local )?(?:defp?|function) [\w.:?!]+\(.*|\[\w+ \w+.*\];",
+            r"(?:[\w<>\[\],*&:]+ )+(?:\(.*\) )?[\w:]+(?:<.*>)?\(.*\).*\{",
+            r"(?:\w+ )*(?:class|struct|interface|enum) \w+.*\{",
+            r"<[A-Za-z][\w.]*(?: [\w-]+=.*)/?>|<[A-Z]\w* ?/>",
+        )
+    )
+)
+_FRAGMENT = re.compile(
+    r"[\])}.<@].*|.*[;,({\[]|(?:else|try|finally|except.*):?|end|fi|done|pass|break|continue|(?:return|if|raise)\b.*"
+    rf"|{_PATH}(?:, \w+)* ?[-+*/]?= ?.+|{_PATH}|(?:'')*"
+)
+_LONGEST = 200
+
+
+def classify(lines: Iterable[str]) -> Iterator[Line]:
+    """One verdict for each line. Inside an open bracket, whatever is not plainly prose is a fragment."""
+    depth = 0
+    for line in lines:
+        code = _INNER_COMMENT.sub("", _STRING.sub("''", line.strip()[:_LONGEST])).rstrip()
+        opened = sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
+        if _NOT_CODE.search(code):
+            yield Line.PROSE
+        elif _STATEMENT.fullmatch(code):
+            depth += opened
+            yield Line.STATEMENT
+        elif depth > 0 or _FRAGMENT.fullmatch(code):
+            depth += opened
+            yield Line.FRAGMENT
+        else:
+            yield Line.PROSE

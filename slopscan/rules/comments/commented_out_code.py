@@ -1,0 +1,123 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.density.prose import DIRECTIVE
+from slopscan.findings import Level
+from slopscan.rules.comments.code_lines import Line, classify
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.comments import Comment
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.queries import quote
+from slopscan.syntax.unit import Unit
+
+_HAS_CODE = re.compile(r"[=;{]|\w!?\(|/>|\b(import|return|include|require|echo|puts)\b|-[A-Z]")
+_ILLUSTRATES = re.compile(
+    r"(?i)\b(examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|uncomment|instead|becomes?|generat\w+|output"
+    r"|you|pseudo\w*|see|would|could|should|because|compile|optional\w*|enable)\b|```"
+)
+_RETIRES = re.compile(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
+_MATHEMATICS = re.compile(r"\w{1,2} = .*|\w{1,4}\([^\"']+\)|\w+\(\w(, ?\w)*\)")
+_PRINTS = re.compile(r"print|puts|dbg")
+_SETTING = re.compile(r"\s*[\w.]+ ?= ?[^(]*")
+
+
+@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def commented_out_code(unit: Unit) -> Iterator[Hit]:
+    """Code is kept in a comment.
+
+    ## Why it matters
+    Nothing compiles or tests it, so it rots, and each reader has to wonder whether it should be running.
+    Version control already remembers it.
+
+    ## Not reported
+    Doc comments, and code that the words around it introduce as an example or an option. Formulas, directives,
+    remarks at the end of a line, and a call or setting that only labels the code below it. Example files.
+
+    ## Example
+    ```python
+    def total(cart):
+        # discount = find_discount(cart.coupon)
+        # return cart.subtotal() - discount
+        return cart.subtotal()
+    ```
+    Instead:
+    ```python
+    def total(cart):
+        return cart.subtotal()
+    ```
+    """
+    for comment in unit.comments if unit.role is not Role.EXAMPLE else ():
+        may_be_code = not comment.is_doc and not comment.is_trailing and _HAS_CODE.search(comment.text)
+        if may_be_code and (statement := _disabled_statement(unit, comment)):
+            yield Hit(
+                comment.node,
+                f"This comment holds disabled code: {quote(statement)}.",
+                "Delete the code from the comment, or restore it if it should run.",
+                key=statement.strip(),
+            )
+
+
+def _disabled_statement(unit: Unit, comment: Comment) -> str:
+    """The first statement, if the comment is code rather than prose that quotes some."""
+    lines = [line for line in comment.text.split("\n") if line.strip()]
+    if not lines or not any(line.rstrip()[-1] in ";{}()[]:>'\"" or "=" in line or len(lines) < 3 for line in lines):
+        return ""
+    verdicts = list(zip(lines, classify(lines), strict=True))
+    statements = [line for line, verdict in verdicts if verdict is Line.STATEMENT]
+    prose = [line for line, verdict in verdicts if verdict is Line.PROSE]
+    if not statements or (DIRECTIVE.match(lines[0]) and lines[0] not in statements):
+        return ""
+    if prose:
+        is_disabled = len(prose) * 2 <= len(lines) and not _quotes_code(prose, statements)
+    else:
+        is_disabled = not _is_label(comment, lines) and not _follows_introduction(unit, comment)
+    return statements[0] if is_disabled else ""
+
+
+def _quotes_code(prose: list[str], statements: list[str]) -> bool:
+    text = " ".join(prose)
+    if _ILLUSTRATES.search(text):
+        return True
+    if _RETIRES.search(text):
+        return False
+    is_set_off = min(map(_indent, statements)) > min(map(_indent, prose))
+    return is_set_off or len(statements) < 2 or any(line.rstrip().endswith(":") for line in prose)
+
+
+def _is_label(comment: Comment, lines: list[str]) -> bool:
+    """Whether it names the case that the code handles, as in `size = 0`, `parse(text)` or `else if (empty)`."""
+    subject, first = comment.subject, lines[0].strip()
+    if all(_SETTING.fullmatch(line) for line in lines) and not first.endswith(";"):
+        name = first.partition("=")[0].strip()
+        is_in_use = subject is not None and subject.text.startswith(f"{name} =")
+        return not is_in_use and not name.startswith(("self.", "this."))
+    if first.startswith("<"):
+        return not any(
+            node.kind is Kind.MARKUP for node in (comment.parent, *comment.parent.ancestors(), subject) if node
+        )
+    if len(lines) > 1:
+        return False
+    if subject.is_statement if subject else comment.parent.kind not in (Kind.CALL, Kind.LIST, Kind.MAP):
+        is_above = subject is not None and subject.line == comment.node.end_line + 1
+        return is_above and _describes(first, comment)
+    return not first.endswith((",", ";"))
+
+
+def _describes(code: str, comment: Comment) -> bool:
+    """Whether a line is notation for the code below it: a formula, or the form in which a function is called."""
+    called = re.search(r"([\w.]+)!?\(", code)
+    if called and comment.subject and code.startswith(f"{comment.subject.text_of(Slot.NAME)}("):
+        return True
+    if not called or code.endswith((";", "{", ":")) or _PRINTS.match(code):
+        return False
+    return bool(_MATHEMATICS.fullmatch(code))
+
+
+def _follows_introduction(unit: Unit, comment: Comment) -> bool:
+    above = unit.comments_between(comment.node.line - 2, comment.node.line - 1)
+    return any(_ILLUSTRATES.search(one.text) or one.text.endswith(":") for one in above)
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())

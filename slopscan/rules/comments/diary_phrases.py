@@ -1,0 +1,95 @@
+"""The turns of phrase with which a comment tells of an edit."""
+
+from typing import NamedTuple
+
+
+class Phrase(NamedTuple):
+    cues: frozenset[bytes]
+    """Words of which one must occur for the pattern to match. They spare most comments any search."""
+    pattern: str
+    suits_tests: bool
+    """A regression test may speak so of the bug that it guards against."""
+
+
+def _phrase(cues: str, *patterns: str, suits_tests: bool = False) -> Phrase:
+    return Phrase(frozenset(cues.encode().split()), "|".join(patterns), suits_tests)
+
+
+_OPENING = r"(^|[(;]|[.:!] | - |— )\s*"
+_CODE = (
+    r"(implementation|code|logic|approach|import|check|function|method|helper|wrapper|parameter|param|argument"
+    r"|dependency|class|call|fallback|handling|validation|support|logging|loop|workaround|hack)s?\b"
+)
+_EDITED = "changed|updated|modified|refactored|rewritten|rewrote|reworked|switched|simplified|migrated"
+_RESIZED = "increased|decreased|reduced|bumped|raised|lowered"
+_PREPOSITION = r"(by|in|to|for|when|if|from|at|on|with|as|after|before|once)\b"
+
+PHRASES = (
+    _phrase(
+        "requested",
+        r"(^|[(,] ?|(added|changed|updated|removed|fixed|renamed)\b[^.]{0,80})as requested(?! by| in| via)",
+        r"as you requested|as requested by (the )?(user|reviewer)\W*$",
+    ),
+    _phrase("per", r"\bper (your|the user's|user's) (request|instructions?|feedback)|\bper user request\W*$"),
+    _phrase(
+        "review reviewer feedback discussed",
+        r"\b(per|after|address(es|ed|ing)?|based on) (the |your )?(code |pr )?review(er)? (feedback|comments?)",
+        r"\b(per|after) (code|pr) review|\b(per|based on) (your|pr) feedback|\bas (we )?discussed\W*$",
+    ),
+    _phrase(
+        "new changed updated added removed fixed modified",
+        r"^\W*(?-i:NEW|CHANGED|UPDATED|ADDED|REMOVED|FIXED|MODIFIED)(:| -|!) |^\W*(?-i:NEW|CHANGED|UPDATED|FIXED)!?$",
+        r"^\W*(fixed|changed|updated|added|removed|modified): [a-z]+ \w+",
+    ),
+    _phrase(
+        _EDITED.replace("|", " "),
+        rf"{_OPENING}({_EDITED}) (this |it )?to (use|support|handle|return|include|accept|match|avoid|fix|allow)\b",
+        rf"{_OPENING}({_EDITED}) (this |it )?(from \S+( \S+){{0,2}} to \S|for (clarity|readability|better))",
+        rf"^(refactored|rewrote|switched to)\b|^({_EDITED}) (the|this) (\w+ ){{0,2}}{_CODE}",
+        r"^(changed|switched) (the )?\w+ from \S+ to \S|\((changed|updated) from \S|^changed from \S",
+    ),
+    _phrase(_RESIZED.replace("|", " "), rf"{_OPENING}({_RESIZED}) (\w+ ){{0,2}}from \d"),
+    _phrase(
+        "removed added deleted dropped replaced",
+        rf"(^|\()(removed|added|deleted|dropped|replaced) (?!{_PREPOSITION})(\S+ ){{0,3}}{_CODE}"
+        r"(?! (is|are|must|should|will)\b)",
+        r"^(removed|added|replaced) (the|this|unused|missing|redundant|old|duplicate) |^added to (fix|support)\b",
+        r"\bremoved\W+(as |since )?no longer (needed|used)",
+    ),
+    _phrase("fixed", r"^fixed (the|a|an|bug|issue|typo|to (use|handle|return))\b"),
+    _phrase(
+        "moved renamed",
+        rf"{_OPENING}moved (here |out )?(from|to) \S*(\w\.[a-z]{{1,5}}\b|\w/\w)",
+        rf"{_OPENING}(renamed from|moved here from) \S",
+    ),
+    _phrase("i i've", r"(?-i:\bI)('ve| have)? (added|changed|updated|removed|fixed|refactored|replaced|renamed)\b"),
+    _phrase("here", rf"\b(lived|used to (be|live)|and removed) here\b|{_CODE} that was here\b"),
+    _phrase(
+        "now",
+        rf"({_OPENING}|\b(this|{_CODE}) )now (also )?(uses|using|returns|supports|includes|handles|accepts|takes"
+        r"|calls|validates|delegates|requires|throws|raises)\b",
+        r"\bwe now (use|support)\b.{0,80}\binstead\b|\bnow (correctly|properly) \w+s\b",
+        suits_tests=True,
+    ),
+    _phrase(
+        "longer",
+        rf"(^|\(|\b{_CODE} )no longer (using|uses|calls|returns|imports)\b|^we no longer (use|call)\b",
+        suits_tests=True,
+    ),
+    _phrase(
+        "previously formerly originally",
+        rf"{_OPENING}(previously|formerly|originally),? (this|we|it|was|returned|ignored)\b",
+        r"\b(this|that|which|we|it) previously (used|returned|hit|crashed|threw|raised)\b|^previously used \S+[,;]",
+        suits_tests=True,
+    ),
+    _phrase("used", r"\b(this|we|it) used to (be|use|return|call|have|do)\b", suits_tests=True),
+    _phrase(
+        "old previous original",
+        r"\b(the|our) (old|previous|original) (code|implementation|logic|approach) (\w+ed|was|did|had|would)\b",
+        r"\bthe old (\w+ )?`[^`]+` \w+ed\b",
+        suits_tests=True,
+    ),
+    _phrase("fix change refactor", r"\bpre-fix\b|\bbefore this (fix|change|refactor)\b", suits_tests=True),
+    _phrase("was", r"(^|\()was:? (\d[\w.]*|true|false)(\)|$|,| before)", suits_tests=True),
+)
+CUES = frozenset().union(*(phrase.cues for phrase in PHRASES))

@@ -1,0 +1,77 @@
+from collections.abc import Iterator
+
+from slopscan.density.restating import restating_comments, restating_docs
+from slopscan.findings import Level
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.queries import quote
+from slopscan.syntax.unit import Unit
+
+
+@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def restating_comment(unit: Unit) -> Iterator[Hit]:
+    """A comment says nothing that the words of its statement do not.
+
+    ## Why it matters
+    The reader takes in the same thing twice, and learns to skip the comments that do matter. When the code
+    changes, the comment is left to mislead.
+
+    ## Not reported
+    A comment with any word of its own, such as a reason, a unit or a condition. Directives, a title above a
+    group of statements, the doc comment of an exported declaration, and examples, which narrate on purpose.
+
+    ## Example
+    ```python
+    def checkout(cart):
+        # Validate the cart
+        validate_cart(cart)
+    ```
+    Instead:
+    ```python
+    def checkout(cart):
+        # Prices may have changed since the cart was filled.
+        validate_cart(cart)
+    ```
+    """
+    for comment in unit.once(restating_comments) if unit.role is not Role.EXAMPLE else ():
+        code = comment.subject.text.partition("\n")[0] if comment.subject else ""
+        yield Hit(
+            comment.node,
+            f"The comment {quote(comment.text)} only repeats {quote(code)}.",
+            "Delete the comment.",
+            key=comment.text,
+        )
+
+
+@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def restating_docstring(unit: Unit) -> Iterator[Hit]:
+    """A docstring or doc comment only spells out the name and parameters of its definition.
+
+    ## Why it matters
+    It makes the definition look documented, while what a caller needs (units, failures, side effects) stays unsaid.
+
+    ## Not reported
+    Public definitions in languages whose tools ask for a doc comment on each, such as Go, Rust, Java and C#.
+    Elsewhere a library's public definitions, unless the text is just the name or has empty parameter sections.
+    Docstrings that a decorator or base class may read, that are the whole body, or that give types to a checker.
+
+    ## Example
+    ```python
+    def _load_user(user_id):
+        \"\"\"Load the user.\"\"\"
+        return users.get(user_id)
+    ```
+    Instead:
+    ```python
+    def _load_user(user_id):
+        \"\"\"None once the account is closed.\"\"\"
+        return users.get(user_id)
+    ```
+    """
+    for definition, comment in unit.once(restating_docs).items() if unit.role is not Role.EXAMPLE else ():
+        yield Hit(
+            comment.node,
+            f"{definition.title} is documented as {quote(comment.text)}, which its signature already says.",
+            "Say what a caller cannot tell from the signature, or delete the text if there is nothing.",
+            key=definition.qualified_name,
+        )
