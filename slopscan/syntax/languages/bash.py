@@ -15,7 +15,7 @@ from slopscan.syntax.rewrites import (
     unwrap,
     unwrap_single,
 )
-from slopscan.syntax.shapes import mark, move
+from slopscan.syntax.shapes import mark, move, replace, wrap
 
 _STATEMENTS = {"return": Kind.RETURN, "break": Kind.BREAK, "continue": Kind.CONTINUE}
 _TAKE_VARIABLES = frozenset({"read", "mapfile", "readarray"})
@@ -89,8 +89,9 @@ def _operation(node: Node) -> None:
         node.kind, first.slot = Kind.ASSIGN, Slot.TARGET
         return
     if len(pattern := node.all(Slot.RIGHT)) > 1:
-        node.children[-len(pattern) :] = [group(Kind.STRING, put(None, pattern), Slot.RIGHT)]
-        _concatenation(node.children[-1])
+        string = wrap(pattern, Kind.STRING)
+        replace(node, pattern, string)
+        _concatenation(string)
     if node.kind is Kind.BINARY:
         node.words = tuple(_TESTS.get(word, word) for word in node.words)
 
@@ -123,7 +124,7 @@ def _while(node: Node) -> None:
 
 def _for(node: Node) -> None:
     if len(items := node.all(Slot.VALUE)) > 1:
-        node.children[1 : len(items) + 1] = [group(Kind.LIST, put(None, items), Slot.VALUE)]
+        replace(node, items, wrap(items, Kind.LIST))
 
 
 def _case(node: Node) -> None:

@@ -27,7 +27,7 @@ from slopscan.syntax.rewrites import (
     put,
     unwrap,
 )
-from slopscan.syntax.shapes import mark, move
+from slopscan.syntax.shapes import mark, move, replace
 
 _TESTS = frozenset({"test", "testWidgets", "blocTest"})
 _SUITES = frozenset({"group"})
@@ -123,7 +123,7 @@ def _if(node: Node) -> None:
     tested = [child for child in node.children if child.slot is None]
     if len(tested) > 1:
         tested[1].slot = Slot.PATTERN
-        node.children[: len(tested)] = [group(Kind.OTHER, tested)]
+        replace(node, tested, group(Kind.OTHER, tested))
     move(node, None, Slot.CONDITION)
 
 

@@ -63,7 +63,8 @@ def _clause(node: Node) -> None:
     node.words = ()
     head = node.get(Slot.PATTERN)
     if head and head.words == ("when",):
-        node.children[:1] = put(Slot.PATTERN, head.all(Slot.LEFT)) + put(Slot.CONDITION, head.all(Slot.RIGHT))
+        at = node.children.index(head)
+        node.children[at : at + 1] = put(Slot.PATTERN, head.all(Slot.LEFT)) + put(Slot.CONDITION, head.all(Slot.RIGHT))
     elif head and all(pattern.kind is Kind.NAME for pattern in node.all(Slot.PATTERN)):
         mark(node, Trait.DEFAULT)
 

@@ -29,7 +29,7 @@ def take_sections(call: Node) -> Sections:
         if child.type == "do_block":
             clauses = [one for one in child.children if one.type.endswith("_block")]
             reach_next_clause(clauses, child.end - len("end"))
-            sections["do"], child.children = child, child.children[: len(child.children) - len(clauses)]
+            sections["do"], child.children = child, [one for one in child.children if one not in clauses]
             sections |= {clause.type.removesuffix("_block"): clause for clause in clauses}
             child.end = clauses[0].start if clauses else child.end
         elif child.kind is Kind.PAIR and child.text_of(Slot.KEY) in _SECTIONS:

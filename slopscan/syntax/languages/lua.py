@@ -28,10 +28,11 @@ def _function(node: Node) -> None:
     path = node.get(Slot.NAME)
     if path and len(path.children) == 2:
         # `function M.f()` is a plain function in a table. Only `function M:f()` has a receiver.
-        table, name = node.children[:1] = path.children
+        at = node.children.index(path)
+        table, name = node.children[at : at + 1] = path.children
         name.kind = Kind.NAME
         if path.type == "method_index_expression":
-            node.children[0] = group(Kind.PARAMETER, put(Slot.TYPE, [table]), Slot.RECEIVER)
+            node.children[at] = group(Kind.PARAMETER, put(Slot.TYPE, [table]), Slot.RECEIVER)
 
 
 def _local(node: Node) -> None:

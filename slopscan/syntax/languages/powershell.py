@@ -116,7 +116,7 @@ def _attribute(node: Node) -> list[Node] | None:
 def _script_block(node: Node) -> list[Node]:
     """Its attributes and parameters, then its BODY."""
     head = [child for child in node.children if child.slot in (Slot.DECORATOR, Slot.PARAMETER)]
-    statements = node.children[len(head) :]
+    statements = [child for child in node.children if child not in head]
     return [*head, body_of(node, statements)] if statements else head
 
 

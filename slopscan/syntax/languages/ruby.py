@@ -21,7 +21,7 @@ from slopscan.syntax.rewrites import (
     unwrap,
     unwrap_single,
 )
-from slopscan.syntax.shapes import leaf, mark, marking
+from slopscan.syntax.shapes import leaf, mark, marking, replace
 
 _TESTS = frozenset({"it", "specify", "test", "scenario", "example", "should", "xit", "fit", "its"})
 _SUITES = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
@@ -100,8 +100,9 @@ def _conditional(node: Node) -> None:
 
 def _case(node: Node) -> None:
     for fallback in of_type(node, "else"):
-        node.children[-1] = group(Kind.CASE, put(Slot.BODY, [fallback]))
-        mark(node.children[-1], Trait.DEFAULT)
+        case = group(Kind.CASE, put(Slot.BODY, [fallback]))
+        mark(case, Trait.DEFAULT)
+        replace(node, [fallback], case)
 
 
 def _method(node: Node) -> None:
@@ -125,7 +126,8 @@ def _block(node: Node) -> None:
 
 def _lambda(node: Node) -> None:
     if block := node.get(Slot.BODY):
-        node.children[-1:], node.words = block.children, block.words
+        node.children.remove(block)
+        node.children, node.words = node.children + block.children, block.words
         return_result(node)
 
 
