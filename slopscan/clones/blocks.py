@@ -59,9 +59,9 @@ def block_groups(repo: Repository) -> list[list[Run]]:
     clone_of = {body: number for number, group in enumerate(repo.once(function_groups)) for body in group}
     found = []
     for window in {window for window, _, _ in repo.facts(WINDOWS)}:
-        places = _places(repo, window)
-        if len(places) > 1 and not _continues_leftwards(places):
-            found += [group for group in _extractable(places, clone_of) if len(group) > 1]
+        for places in _comparable(_places(repo, window)):
+            if len({clone_of.get(body, body) for body, _ in places}) > 1 and not _continues_leftwards(places):
+                found += _extractable(places)
     claimed: set[tuple[Body, int]] = set()
     groups = []
     for group in sorted(found, key=lambda runs: (-len(runs[0].steps) * len(runs), runs[0].at)):
@@ -82,16 +82,21 @@ def _places(repo: Repository, window: int) -> list[tuple[Body, int]]:
     return list(first.items())
 
 
+def _comparable(places: list[tuple[Body, int]]) -> Iterator[list[tuple[Body, int]]]:
+    """Splits the places into sets that could share code."""
+    while len(places) > 1:
+        first, *rest = places
+        yield [first, *(place for place in rest if not _are_parallel(first[0], place[0]))]
+        places = [place for place in rest if _are_parallel(first[0], place[0])]
+
+
 def _continues_leftwards(places: list[tuple[Body, int]]) -> bool:
     return all(start for _, start in places) and len({body.codes[start - 1] for body, start in places}) == 1
 
 
-def _extractable(places: list[tuple[Body, int]], clone_of: dict[Body, int]) -> Iterator[list[Run]]:
+def _extractable(places: list[tuple[Body, int]]) -> Iterator[list[Run]]:
     """The common stretch at these places, cut into runs of whole statements that could become a function."""
     model, origin = places[0]
-    places = [(body, start) for body, start in places if body is model or not _are_parallel(model, body)]
-    if len({clone_of.get(body, body) for body, _ in places}) < 2:
-        return
     columns = zip(*(body.codes[start:] for body, start in places), strict=False)
     length = next((at for at, codes in enumerate(columns) if len(set(codes)) > 1), None)
     length = min(len(body.codes) - start for body, start in places) if length is None else length

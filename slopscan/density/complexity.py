@@ -27,7 +27,7 @@ class Complexity:
 
 
 def complexities(unit: Unit) -> list[Complexity]:
-    """For `unit.once`. An inner function counts anew, unless it is an unnamed lambda of one expression."""
+    """For `unit.once`. An inner function counts anew, unless it is a lambda of one expression."""
     inline = {function.node for function in unit.functions if function.is_inline}
     measured = (function for function in unit.functions if function.node.get(Slot.BODY))
     return [_measure(function, inline) for function in measured if function.node not in inline]

@@ -44,6 +44,13 @@ def chosen(settings: Settings, select: Iterable[str | int], ignore: Iterable[str
     return names
 
 
+def check_names(settings: Settings) -> Settings:
+    """Raises unless every rule that the settings name exists."""
+    chosen(settings, (), ())
+    thresholds(settings)
+    return settings
+
+
 def thresholds(settings: Settings) -> dict[str, int]:
     """The defaults under the settings. Also checks the rule names in `levels`."""
     defaults = {name: rule.threshold for name, rule in all_rules().items() if rule.threshold is not None}

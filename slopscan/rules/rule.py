@@ -18,7 +18,7 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
 MAIN_LANGUAGES = "python javascript go rust java"
-EVERY_LANGUAGE = " ".join(dict.fromkeys(language.group for language in LANGUAGES))
+EVERY_LANGUAGE = " ".join(dict.fromkeys(language.group for language in LANGUAGES if language.has_functions))
 
 
 @dataclass(frozen=True)

@@ -88,9 +88,11 @@ def parse(source: Source, language: Language) -> tuple[Node, list[Node]]:
     """The root of the neutral tree, and the comments."""
     holder = Node(source, Kind.OTHER, "", None, 0, 0)
     comments: list[Node] = []
-    if language.grammar:
+    regions = [_range(source, *span) for span in language.regions(source.data)] if language.regions else None
+    if language.grammar and regions != []:
         table = _table(language)
-        _convert(tree_sitter.Parser(table.grammar).parse(source.data).walk(), table, holder, comments)
+        parser = tree_sitter.Parser(table.grammar, included_ranges=regions)
+        _convert(parser.parse(source.data).walk(), table, holder, comments)
     root = Node(source, Kind.MODULE, "", None, 0, len(source.data))
     for top in holder.children:
         root.children += top.children if top.kind is Kind.MODULE else [top]
@@ -112,6 +114,11 @@ def link(root: Node) -> None:
             pending.append(child)
     for node in reversed(nodes):
         node.stop = node.children[-1].stop if node.children else node.index + 1
+
+
+def _range(source: Source, start: int, end: int) -> tree_sitter.Range:
+    first, last = ((source.line_at(offset) - 1, len(source.before(offset).encode())) for offset in (start, end))
+    return tree_sitter.Range(first, last, start, end)
 
 
 def _convert(cursor: tree_sitter.TreeCursor, table: _Table, parent: Node, comments: list[Node]) -> None:

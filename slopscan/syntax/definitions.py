@@ -113,8 +113,8 @@ class Function(Definition):
 
     @property
     def is_inline(self) -> bool:
-        """An unnamed lambda of one expression, which metrics count as part of the code around it."""
-        return self.has(Trait.IMPLICIT) and not self.name and isinstance(self.parent, Function)
+        """A lambda of one expression, which metrics count as part of the function around it."""
+        return self.has(Trait.IMPLICIT) and isinstance(self.parent, Function)
 
     @property
     def is_abstract(self) -> bool:

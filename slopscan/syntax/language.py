@@ -1,6 +1,6 @@
 """What a language is: a table over its grammar's node types, and a few functions that mend odd shapes."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from slopscan.syntax.kinds import Kind, Slot
@@ -40,6 +40,10 @@ class Language:
     suffixes: tuple[str, ...]
     grammar: str
     """`module:function` of the grammar's wheel; empty for text that is not parsed."""
+    regions: Callable[[bytes], Iterable[tuple[int, int]]] | None = None
+    """For code inside markup, where it lies. The markup around it may use any name that the code defines."""
+    has_functions: bool = True
+    """False for a language that only the rules written for it can judge."""
     kinds: Mapping[Kind, str] = field(default_factory=dict)
     slots: Mapping[str, Slot | None] = field(default_factory=dict)
     """By `parent.field`, `parent>child` or `field`, tried in that order."""

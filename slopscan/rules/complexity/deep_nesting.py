@@ -2,11 +2,11 @@ from collections.abc import Iterator
 
 from slopscan.density.complexity import complexities
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.unit import Unit
 
 
-@rule(Unit, item=15, level=Level.WARNING, languages=MAIN_LANGUAGES, threshold=5)
+@rule(Unit, item=15, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=5)
 def deep_nesting(unit: Unit) -> Iterator[Hit]:
     """Branches and loops are nested five deep. One level less is a hint.
 

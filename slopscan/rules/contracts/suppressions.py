@@ -11,7 +11,7 @@ from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
 from slopscan.rules.catalogue import all_rules
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.queries import locate
@@ -54,7 +54,7 @@ def used_suppressions(_: Repository) -> set[Suppression]:
     return set()
 
 
-@rule(Unit, item=12, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=12, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def invalid_suppression(unit: Unit) -> Iterator[Hit]:
     """A `slopscan: ignore` comment names no known rule, or gives no reason. It suppresses nothing.
 
@@ -83,7 +83,7 @@ def invalid_suppression(unit: Unit) -> Iterator[Hit]:
             yield Hit(found.at, f"This suppression of `{found.rule}` gives no reason.", remedy, key=found.rule)
 
 
-@rule(Repository, item=12, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[SUPPRESSIONS])
+@rule(Repository, item=12, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[SUPPRESSIONS])
 def stale_suppression(repo: Repository) -> Iterator[Hit]:
     """A `slopscan: ignore` comment no longer suppresses anything.
 

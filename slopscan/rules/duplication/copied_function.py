@@ -8,12 +8,12 @@ from slopscan.clones.differences import difference, group_differences
 from slopscan.clones.groups import function_groups, is_exact
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 
 _MOST_ORIGINALS_TRIED = 20
 
 
-@rule(Repository, item=2, level=Level.ERROR, languages=MAIN_LANGUAGES, needs=[BODIES])
+@rule(Repository, item=2, level=Level.ERROR, languages=EVERY_LANGUAGE, needs=[BODIES])
 def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
     """A function of four statements or more has the same body as another, if perhaps under other names.
 
@@ -46,7 +46,7 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
     return (Family(group, _describe_exact) for group in repo.once(function_groups))
 
 
-@rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[BODIES])
+@rule(Repository, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[BODIES])
 def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
     """A function repeats the logic of another, with a few statements added, dropped or changed.
 

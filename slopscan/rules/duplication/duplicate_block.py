@@ -4,11 +4,11 @@ from slopscan.clones.blocks import WINDOWS, Run, block_groups
 from slopscan.clones.bodies import BODIES
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.wording import counted
 
 
-@rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[BODIES, WINDOWS])
+@rule(Repository, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[BODIES, WINDOWS])
 def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
     """Seven statements or more in a row are copied between functions that otherwise differ.
 

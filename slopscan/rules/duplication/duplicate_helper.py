@@ -5,7 +5,7 @@ from slopscan.clones.groups import exact_copies, is_substantial, keeping_order
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.project.packages import packages_of
-from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.wording import listed
 
@@ -14,7 +14,7 @@ _MIN_WEIGHT_FOR_TWO_NAMES = 12
 """Two very small functions under different names are more often a coincidence than a copy."""
 
 
-@rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[BODIES])
+@rule(Repository, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[BODIES])
 def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
     """One tiny helper is defined in several files of a package, under any name.
 
@@ -56,7 +56,7 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
 def _is_helper(body: Body) -> bool:
     if is_substantial(body) or body.weight < _MIN_WEIGHT or body.role is Role.TEST:
         return False
-    bound = body.uses_self or body.uses_file_state or body.is_inner or body.is_constructor
+    bound = body.uses_self or body.uses_file_state or body.is_inner or body.is_constructor or body.may_override
     return body.name not in ("", "main", "init") and not bound and (not body.owner or body.is_private)
 
 

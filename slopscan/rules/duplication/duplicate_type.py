@@ -11,7 +11,9 @@ from slopscan.wording import listed
 _MIN_FIELDS_FOR_TWO_NAMES = 5
 _MIN_SHARED = 0.6
 """Of the smaller type's fields."""
-_LOCAL_WORDS = frozenset({"props", "options", "opts", "params", "args", "state", "config", "request", "response"})
+_LOCAL_WORDS = frozenset(
+    {"props", "options", "opts", "params", "args", "state", "config", "request", "response", "error"}
+)
 """Each component or endpoint owns such a type, and is free to change it alone."""
 
 

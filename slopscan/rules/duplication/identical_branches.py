@@ -2,7 +2,7 @@ from collections.abc import Iterator, Sequence
 
 from slopscan.density.complexity import is_else_if
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import quote, same_code
@@ -12,7 +12,7 @@ _MIN_STATEMENTS_IN_A_CHAIN = 3
 """Short arms of a chain often repeat on purpose, to keep one case to an arm."""
 
 
-@rule(Unit, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def identical_branches(unit: Unit) -> Iterator[Hit]:
     """Both sides of a condition do the same thing.
 
