@@ -163,7 +163,8 @@ def _assignment(node: Node) -> None:
 
 
 def _hide_private_methods(members: list[Node]) -> None:
-    hiding, named = False, set()
+    hiding = False
+    named: set[str] = set()
     for member in members:
         if member.kind is Kind.NAME and member.text in ("private", "public", "protected"):
             hiding = member.text == "private"
