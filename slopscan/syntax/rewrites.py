@@ -140,3 +140,9 @@ def raise_first_argument(call: Node) -> None:
     """For `error(value, level)`, whose other arguments say how to raise."""
     convert_call(call, Kind.RAISE, Slot.ARGUMENT)
     put(Slot.VALUE, call.children[:1])
+
+
+def list_unless_keyed(node: Node) -> None:
+    """For one literal that serves as both a MAP and a LIST."""
+    if node.children and not any(child.kind is Kind.PAIR for child in node.children):
+        node.kind = Kind.LIST

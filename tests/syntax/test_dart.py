@@ -27,9 +27,9 @@ SHAPES = {
     "f() { for (final a in b.c) {} }": (
         "function(name:f body:{loop(target:a value:member(object:b name:label(c)) body:{})})"
     ),
-    "f() { switch (a) { case 1 when b: c(); default: break; } }": (
+    "f() { switch (a) { case 1 when b: c(); case 2: default: break; } }": (
         "function(name:f body:{switch(value:a case(pattern:1 condition:b body:{call(callee:c)}) "
-        "case[default](body:{break(break;)}))})"
+        "case[default](pattern:2 body:{break(break;)}))})"
     ),
     "f() { try {} on A catch (e) { rethrow; } catch (_) {} finally {} }": (
         "function(name:f body:{try(body:{} handler(type:type(A) target:e body:{raise(rethrow)}) handler(target:_ "

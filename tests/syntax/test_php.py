@@ -20,8 +20,8 @@ SHAPES = {
         "if(condition:$a body:{call(callee:b)} else:if(condition:$c body:{} else:{}))"
     ),
     "foreach ($a as $k => $v) continue;": "loop(value:$a target:list($k $v) body:{continue(continue;)})",
-    "switch ($a) { case 1: break; default: b(); }": (
-        "switch(value:$a case(pattern:1 body:{break(break;)}) case[default](body:{call(callee:b)}))"
+    "switch ($a) { case 1: case 2: break; default: b(); }": (
+        "switch(value:$a case(pattern:1 pattern:2 body:{break(break;)}) case[default](body:{call(callee:b)}))"
     ),
     "match ($a) { 1, 2 => 3, default => throw new E() };": (
         "switch(value:$a case(pattern:1 pattern:2 body:{3}) case[default](body:{raise(value:call(callee:E))}))"

@@ -18,10 +18,12 @@ from slopscan.syntax.languages.dart_declarations import (
     refine_signature,
     split_variables,
 )
+from slopscan.syntax.languages.mending import merge_stacked_cases
 from slopscan.syntax.node import Node
 from slopscan.syntax.rewrites import (
     chain_operands,
     group,
+    list_unless_keyed,
     mark_test,
     of_type,
     put,
@@ -164,11 +166,6 @@ def _handler(head: list[Node], body: Node) -> Node:
     return handler
 
 
-def _collection(node: Node) -> None:
-    if node.children and not any(child.kind is Kind.PAIR for child in node.children):
-        node.kind = Kind.LIST
-
-
 DART = Language(
     name="dart",
     suffixes=(".dart",),
@@ -271,6 +268,7 @@ DART = Language(
         "if_statement": _folding(_if),
         "switch_statement_case switch_statement_default switch_expression_case": _folding(_case),
         "try_statement": _try,
-        "set_or_map_literal": _folding(_collection),
+        "switch_statement": merge_stacked_cases,
+        "set_or_map_literal": _folding(list_unless_keyed),
     },
 )

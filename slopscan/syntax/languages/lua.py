@@ -5,6 +5,7 @@ from slopscan.syntax.rewrites import (
     convert_call,
     ensure_body,
     group,
+    list_unless_keyed,
     mark_test,
     negate_condition,
     put,
@@ -58,11 +59,6 @@ def _field(node: Node) -> list[Node] | None:
     if key.start == node.start:
         key.kind = Kind.LABEL
     return None
-
-
-def _table(node: Node) -> None:
-    if node.children and not any(field.kind is Kind.PAIR for field in node.children):
-        node.kind = Kind.LIST
 
 
 def _range(node: Node) -> list[Node]:
@@ -125,7 +121,7 @@ LUA = Language(
         "variable_declaration": _local,
         "function_call": _call,
         "field": _field,
-        "table_constructor": _table,
+        "table_constructor": list_unless_keyed,
         "for_numeric_clause": _range,
         "repeat_statement": negate_condition,
         "goto_statement label_statement": _label,

@@ -1,5 +1,6 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
+from slopscan.syntax.languages.mending import merge_stacked_cases
 from slopscan.syntax.node import Node
 from slopscan.syntax.rewrites import group, mark_test, of_type, part, put, unwrap, unwrap_single
 from slopscan.syntax.shapes import leaf, mark, marking, move
@@ -216,6 +217,7 @@ PHP = Language(
         "binary_expression": _binary,
         "conditional_expression": _ternary,
         "namespace_definition": _namespace,
+        "switch_statement": merge_stacked_cases,
         "variadic_parameter": marking(Trait.VARIADIC),
         "static_variable_declaration": marking(Trait.DECLARATION),
     },
