@@ -10,7 +10,7 @@ from slopscan.source.roles import Role
 from slopscan.wording import listed
 
 _MIN_WEIGHT = 5
-_MIN_WEIGHT_FOR_TWO_NAMES = 12
+_MIN_WEIGHT_FOR_TWO_NAMES = 8
 """Two very small functions under different names are more often a coincidence than a copy."""
 
 
