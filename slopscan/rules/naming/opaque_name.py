@@ -2,7 +2,7 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from slopscan.findings import Level, Location
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Class, Definition, Function
 from slopscan.syntax.kinds import Kind, Trait
@@ -24,7 +24,7 @@ _PLAIN_FOLDERS = _FILES | {"src", "lib", "app", "pkg", "internal", "main", "java
 _MIN_DEFINITIONS_IN_A_FILE = 3
 
 
-@rule(Unit, item=36, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=36, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def opaque_name(unit: Unit) -> Iterator[Hit]:
     """A function or type is named only with filler, such as `doStuff` or `DataManager`.
 
@@ -53,7 +53,7 @@ def opaque_name(unit: Unit) -> Iterator[Hit]:
     for definition in unit.definitions.values():
         words = _words(definition.name)
         if words and _FILLER.issuperset(words) and _is_opaque(definition, words):
-            if unit.is_test_code(definition.node):
+            if unit.is_test_code(definition.node) or definition.node.enclosing(Kind.IF):
                 continue
             what = "what it does, and to what" if isinstance(definition, Function) else "the one thing it stands for"
             message = f"`{definition.name}` is all filler: the name would fit any code."

@@ -37,11 +37,12 @@ class Admission:
 
 
 _CUES = {
-    Tone.DEFERRED: "real|actual|prod|would|'d |your|goes here|go here|demo",
-    Tone.STAND_IN: "mock|placeholder|simulat|for now",
+    Tone.DEFERRED: "real |real-|production|in prod|actual |implementation would|would norm|would typ|would usu|"
+    "you would|we would|this would|'d |your |goes here|go here|demo",
+    Tone.STAND_IN: "mock|placeholder|simulat|for now|fake|dummy|sample",
     Tone.FAKE: "mock|fake|dummy|placeholder|stub|simulat|canned|sample|coded|demo|pretend|assume",
     Tone.TODO: "todo|to-do|fixme|implement",
-    Tone.HEDGE: "for now|temporar|simplified|mock|fake|dummy|coded",
+    Tone.HEDGE: "for now|until|temporar|simplified|mock|fake|dummy|coded",
 }
 """A comment with none of a tone's cues is spared that tone's slow pattern."""
 _TONES_BY_CUE = {
@@ -72,6 +73,8 @@ _PHRASES = {
         r"^(?:todo:? )?(?:the )?(?:[\w-]+ ){0,2}(?:logic|implementation) (?:would go|will go|goes) here\W*$",
         r"\b(?:this is where|here) (?:you|we)(?: would|'d) (?:\w+ly )?"
         r"(?:call|make|send|fetch|query|save|implement|integrate|connect|add|store)\b",
+        r"\b(?:(?:this|we|you) would (?:normally|typically|usually)|(?:normally|typically),? (?:this|we|you) would) "
+        r"(?:call|query|fetch|connect to|come from|be fetched|integrate)\b",
         r"\bfor (?:the sake of (?:the|this) demo|demo(?:nstration)? purposes|(?:the|this) demo,)",
     ),
     Tone.STAND_IN: (
@@ -80,6 +83,7 @@ _PHRASES = {
         r"(?:^|\bthis is (?:just |only )?an? )placeholder for (?:the )?(?:[\w-]+ ){0,3}(?:logic|implementation)\b",
         r"\b(?:mock|fake|dummy|placeholder|sample) (?:data|response|results?|implementation)\W+for now\b",
         r"\bfor now\W+(?:we(?:'ll)? )?(?:just )?(?:simulate|(?:return|use)(?:ing)? (?:some |an? )?(?:mock|fake))\b",
+        r"^(?:mock|fake|dummy|placeholder|sample) [\w ]{1,30}[-,.:;(] ?(?:(?:to|will) be replaced|replace)\b",
         r"^simulat(?:e|ing) (?:an? |the )?(?:api|backend|database|db) (?:call|request|query|response)\W*$",
     ),
     Tone.FAKE: (
@@ -87,6 +91,7 @@ _PHRASES = {
         r"(?:[\w-]+ ){0,2}(?:data|responses?|results?|values?|implementation|scores?|metrics|list|stats|success)\b",
         rf"^(?:todo:? |just an? |this is (?:just )?an? )?{_MADE_UP}(?: for now| until\b.*|\s*[-:,;(].*|\W*)$",
         r"\b(?:pretend|assume|simulate) (?:that )?(?:\w+ ){0,3}(?:success(?:ful)?|succeed(?:s|ed)|work(?:s|ed))\b",
+        rf"^(?:mock|fake)(?: \w+){{1,2}}\W*$|^{_MADE_UP} [\w ]{{1,30}} (?:for now|until)\b",
         r"^simulat(?:e|ed|ing)\b",
     ),
     Tone.TODO: (
@@ -94,7 +99,11 @@ _PHRASES = {
         r"\b(?:not (?:yet )?implemented yet|not yet implemented|to be implemented|implement (?:me|this|later))\b",
         r"^(?:not implemented|implementation pending|will be implemented)\b",
     ),
-    Tone.HEDGE: (r"\bfor now\b|^(?:temporar(?:y|ily)|simplified)\b|^(?:mock(?:ed)?|fake|dummy|hard[- ]?coded)\b",),
+    Tone.HEDGE: (
+        r"\bfor now\b|^(?:temporar(?:y|ily)|simplified)\b|^(?:mock(?:ed)?|fake|dummy)\b",
+        r"^hard[- ]?coded\b(?!.*\b(?:by|in|per|because|to|so|from)\b)",
+        r"\buntil [\w ]{1,30} (?:is|are) (?:implemented|wired|hooked up|built)\b",
+    ),
 }
 _PATTERNS = {tone: re.compile("|".join(phrases), re.MULTILINE) for tone, phrases in _PHRASES.items()}
 _ADVICE = re.compile(r"^in production[,:]? (?:use|replace|implement|fetch|call|query)\b", re.MULTILINE)

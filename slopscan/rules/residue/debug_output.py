@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.rules.residue.printing import is_print
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
@@ -34,17 +34,22 @@ _MARKED = re.compile(
     r"^(\\n|\W)*(DEBUG|DBG|XXX)\b(?! (mode|is|build|log))|(?i:^(\\n|\W)*(\[(debug|dbg)\b|debug ?(:|-|>))"
     r"|^\W*((got|made it|reached|i am|i'm|in) )?here\W*\d*\W*(\\n)?$|^(asdf\w*|wtf|test ?\d+|a{3,}|x{3,})\W*$)"
 )
-_TRACE = re.compile(r"(?i)^\W*((entering|inside|exiting|leaving|in) (\w+)|(\w+)(\(\))? (was )?called)\b")
-_ON_REQUEST = re.compile(r"(?i)debug|dbg|verbos|trac(e|ing)|\bdev|_dev|isdev|\benv|_env|log_?level|logging|quiet|diag")
-_OUTPUT_WORDS = frozenset(
-    "print println pprint log logger logging show display dump debug debugger trace report render write output main "
-    "usage help echo say warn info emit list repl console prompt summary describe status inspect test demo run".split()
+_TRACE = re.compile(r"(?i)^(?:\[\w+\])?\W*((entering|inside|exiting|leaving|in) (\w+)|(\w+)(\(\))? (was )?called)\b")
+_ON_REQUEST = re.compile(
+    r"(?i)debug|dbg|verbos|trac(e|ing)|(\b|_|is)dev(\b|_|elop|mode)"
+    r"|\benv|_env|log_?level|logging|quiet|diag"
 )
+_OUTPUT_WORDS = frozenset("print println pprint printer log logger logging dump reporter repl console cli".split())
+_OUTPUT_VERBS = frozenset(
+    "show display report write output main usage help echo say warn info emit list prompt summary describe status "
+    "inspect test demo run".split()
+)
+"""These tell of printing only at the start of a function's own name: `list_users`, but not `UserList`."""
 _COMMENTED = re.compile(r"(?i)\W*(temp(orary)? |for )?debug(ging)?( (log|print|output|only|line)\w*)?\W*")
 _FAILURE = re.compile(r"(?i)^(e|ex|exc|msg|message|line|text)$|err|exception|warn|fail")
 
 
-@rule(Unit, item=11, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=11, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def debug_output(unit: Unit) -> Iterator[Hit]:
     """A breakpoint, or a print that was added to watch the code run, is still there.
 
@@ -86,8 +91,15 @@ def _suspects(unit: Unit) -> Iterator[Node]:
             continue
         if callee(call) in tools or (is_print(call) and _is_probe(unit, call)):
             yield call
+    if unit.language.group in ("cpp", "objc"):
+        yield from filter(_is_marked_stream, unit.nodes(Kind.BINARY))
     if unit.language.group == "javascript" and b"debugger" in unit.source.data:
         yield from (node for node in unit.nodes(Kind.OTHER) if "debugger" in node.words)
+
+
+def _is_marked_stream(node: Node) -> bool:
+    streamed = node.is_statement and re.match(r'(?:std::)?c(?:out|err)\s*<<\s*"([^"]*)', node.text)
+    return bool(streamed and _MARKED.search(streamed[1]))
 
 
 def _is_probe(unit: Unit, call: Node) -> bool:
@@ -99,7 +111,7 @@ def _is_probe(unit: Unit, call: Node) -> bool:
     function = unit.function_around(call)
     if unit.role is not Role.SOURCE or not function or unit.is_test_code(call) or call.enclosing(Kind.HANDLER):
         return False
-    if not _OUTPUT_WORDS.isdisjoint(name_words(function.qualified_name)):
+    if _is_for_printing(function):
         return False
     traced = _TRACE.match(text)
     if traced and function.name in traced.groups():
@@ -112,6 +124,11 @@ def _is_probe(unit: Unit, call: Node) -> bool:
     return _shows_variable(unit, function, call, text, values)
 
 
+def _is_for_printing(function: Function) -> bool:
+    words = name_words(function.name or function.qualified_name)
+    return not _OUTPUT_VERBS.isdisjoint(words[:1]) or not _OUTPUT_WORDS.isdisjoint(name_words(function.qualified_name))
+
+
 def _shows_variable(unit: Unit, function: Function, call: Node, text: str, values: list[Node]) -> bool:
     """Whether it prints a value under the value's own name, or with no words at all."""
     in_browser = callee(call).startswith("console.") and bool(unit.nodes(Kind.MARKUP))
@@ -120,6 +137,8 @@ def _shows_variable(unit: Unit, function: Function, call: Node, text: str, value
     label = re.match(r"([\w.]+)\s*(?:[:=]|$)", text)
     if label and any(value.text == label[1] for value in values):
         return True
+    if callee(call) in ("console.log", "console.debug") and text.rstrip().endswith(":"):
+        return any(not set(name_words(text)).isdisjoint(name_words(value.text)) for value in values)
     is_bare = not text and len(values) == 1 and values[0].kind is Kind.NAME and values[0].text in function.local_names
     returns = any(node.kind is Kind.RETURN and node.children and not node.contains(call) for node in function.own_nodes)
     return is_bare and returns and sum(map(is_print, function.own_nodes)) == 1
@@ -127,6 +146,8 @@ def _shows_variable(unit: Unit, function: Function, call: Node, text: str, value
 
 def _is_wanted(unit: Unit, node: Node) -> bool:
     """Whether it runs only when someone asks for diagnostics."""
+    if unit.language.group == "rust" and unit.is_test_code(node):
+        return True  # The test runner shows it only for a test that fails.
     for outer in node.ancestors():
         if outer.kind in (Kind.IF, Kind.BINARY, Kind.TERNARY):
             switch = outer.text_of(Slot.CONDITION) or outer.text_of(Slot.LEFT)

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.queries import quote
@@ -43,7 +43,7 @@ _LOOKS_LIKE_CODE = re.compile(r"[{};]\s*$|^\s{2,}\S|(?i:example|e\.g\.)", re.MUL
 _MAX_LINES = 3
 
 
-@rule(Unit, item=11, level=Level.ERROR, languages=MAIN_LANGUAGES)
+@rule(Unit, item=11, level=Level.ERROR, languages=EVERY_LANGUAGE)
 def elided_code(unit: Unit) -> Iterator[Hit]:
     """A comment stands where code should be: `... rest of the code unchanged`.
 

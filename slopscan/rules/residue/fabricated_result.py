@@ -3,12 +3,12 @@ from collections.abc import Iterator
 from slopscan.findings import Level
 from slopscan.rules.residue.hollow import claims_success
 from slopscan.rules.residue.unfinished import unfinished
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 
-@rule(Unit, item=11, level=Level.ERROR, languages=MAIN_LANGUAGES)
+@rule(Unit, item=11, level=Level.ERROR, languages=EVERY_LANGUAGE)
 def fabricated_result(unit: Unit) -> Iterator[Hit]:
     """A function yields canned data or reports success without doing the work, and a comment admits it.
 

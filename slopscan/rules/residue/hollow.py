@@ -6,6 +6,7 @@ from enum import Enum, auto
 
 from slopscan.rules.residue.printing import is_print
 from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.languages import language_of
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, is_logging, unwrapped
 
@@ -22,11 +23,11 @@ _WRAPPERS = frozenset(
     "resolve of ok new from into vec json jsonify dumps stringify dict list set tuple str float int round floor "
     "to_string to_owned toString toFixed asList listOf mapOf setOf arrayOf mutableListOf emptyList emptyMap empty "
     "singletonList completedFuture successful success value just default make format status send body build array "
-    "now utcnow today time isoformat toISOString uuid4 hex unit".split()
+    "now utcnow today time isoformat toISOString uuid4 hex unit range".split()
 )
 _RANDOM = re.compile(r"(?i)(^|\.)(random|rand|mt_rand|arc4random\w*)(\.|$)")
 _PAUSE = re.compile(r"(?i)\b(u?sleep|delay(ed)?|setTimeout)\b")
-_COMPUTING = frozenset({Kind.COMPREHENSION, Kind.TERNARY, Kind.FUNCTION, Kind.IF, Kind.SWITCH, Kind.INDEX, Kind.LOOP})
+_COMPUTING = frozenset({Kind.TERNARY, Kind.FUNCTION, Kind.IF, Kind.SWITCH, Kind.INDEX, Kind.LOOP})
 _COMPUTING |= {Kind.SELF, Kind.ERROR, Kind.MARKUP, Kind.SPREAD, Kind.TRY, Kind.RAISE}
 _NOTHING = re.compile(r"(?i)|false|\$false|no|-1|0(\.0*)?[a-z]?\d*|:?(ok|noreply|error)")
 _SUCCESS = re.compile(
@@ -34,6 +35,7 @@ _SUCCESS = re.compile(
     r"|uploaded|processed|passed|verified|approved|healthy)\b"
 )
 _FAILURE = re.compile(r"(?i)\b(not|no|false|fail\w*|error|would|cannot|skip\w*|todo)\b")
+_NOT_WORDING = re.compile(r"\\n|\b[Oo]k\(|\{:ok,")
 _ANNOUNCERS = re.compile(r"(?i)(^|\.)(alert|toast|notify|flash|json|send|success|set(status|message|success))(\.|$)")
 
 
@@ -65,7 +67,7 @@ def is_idle(statement: Node) -> bool:
     if node.kind is Kind.ASSIGN:
         return node.text_of(Slot.TARGET) == "_" and not node.find(Kind.CALL)
     if node.kind is Kind.CALL:
-        return is_logging(node) or is_print(node) or _is_pause(node) or callee(node) == ":"
+        return is_logging(node) or is_print(node) or is_pause(node) or callee(node) == ":"
     return node.kind in (Kind.NOOP, Kind.NAME) and statement.kind is not Kind.RETURN
 
 
@@ -73,6 +75,11 @@ def is_guard(statement: Node) -> bool:
     """An `if` that only turns bad input away."""
     body = statement.statements() if statement.kind is Kind.IF and not statement.get(Slot.ELSE) else ()
     return len(body) == 1 and body[0].kind is Kind.RAISE
+
+
+def main_path(statements: Sequence[Node]) -> list[Node]:
+    """The statements, with each `try` replaced by the ones that it guards."""
+    return [one for outer in statements for one in (outer.statements() if outer.kind is Kind.TRY else (outer,))]
 
 
 def claims_success(statement: Node) -> bool:
@@ -84,11 +91,12 @@ def claims_success(statement: Node) -> bool:
     announces = node.kind is Kind.CALL and (is_logging(node) or is_print(node) or _ANNOUNCERS.search(callee(node)))
     if not announces and not (values and worth(values) is Worth.CANNED):
         return False
-    text = statement.text.replace("\\n", " ")
+    text = _NOT_WORDING.sub(" ", statement.text)
     return bool(_SUCCESS.search(text)) and not _FAILURE.search(text)
 
 
-def _is_pause(call: Node) -> bool:
+def is_pause(statement: Node) -> bool:
+    call = expression(statement)
     name = callee(call)
     return bool(_PAUSE.search(name) or (name == "Promise" and _PAUSE.search(call.text)))
 
@@ -100,6 +108,8 @@ def _computes(node: Node) -> bool:
         return not builds and not is_random(node)
     if node.kind is Kind.BINARY:
         return not any(map(is_random, node.walk())) and _mixes_names(node)
+    if node.kind is Kind.COMPREHENSION:
+        return not (node.children and any(map(is_random, node.children[0].walk())))
     return node.kind in _COMPUTING
 
 
@@ -111,7 +121,7 @@ def _mixes_names(operation: Node) -> bool:
 
 def _is_constructor(call: Node, name: str) -> bool:
     # Where functions are capitalised too, a capital says nothing.
-    if call.source.path.endswith((".go", ".cs", ".ps1")):
+    if (language := language_of(call.source.path)) and language.group in ("go", "csharp", "powershell"):
         return name in ("Ok", "FromResult", "Now", "Sprintf", "NewGuid", "ToString", "Empty")
     return name[:1].isupper()
 

@@ -5,7 +5,7 @@ from slopscan.findings import Level
 from slopscan.rules.residue.intent import is_shipped
 from slopscan.rules.residue.stub_body import refusals
 from slopscan.rules.residue.unfinished import unfinished
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import locate, quote
@@ -18,7 +18,7 @@ _BLANK = re.compile(
 _SHOWN_OR_DETECTED = re.compile(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
 
 
-@rule(Unit, item=11, level=Level.ERROR, languages=MAIN_LANGUAGES)
+@rule(Unit, item=11, level=Level.ERROR, languages=EVERY_LANGUAGE)
 def placeholder(unit: Unit) -> Iterator[Hit]:
     """A comment or a value says that the real code is still to come: `in a real app`, `YOUR_API_KEY`.
 

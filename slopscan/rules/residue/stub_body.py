@@ -3,10 +3,10 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.rules.residue.admissions import cites_ticket
-from slopscan.rules.residue.hollow import expression, is_idle
+from slopscan.rules.residue.hollow import expression, is_guard, is_idle, yielded
 from slopscan.rules.residue.intent import is_contract, is_double, is_shipped
 from slopscan.rules.residue.unfinished import unfinished
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.queries import quote
@@ -18,13 +18,14 @@ _TODO = re.compile(
 )
 _UNIMPLEMENTED = re.compile(r"(?i)not[ _]?implemented|unimplemented")
 _ONLY_UNIMPLEMENTED = re.compile(r"(?i)[^\"']*|[^\"']*[\"'](\S+ )?(is )?(not |un)implemented\W*")
+_RETURNED_ERROR = re.compile(r"(errors\.New|fmt\.Errorf|Err|Promise\.reject)\(|\{:error,")
 _CUES = (b"todo", b"implement", b"coming soon", b"???")
 _WITHOUT_ABSTRACT_METHODS = frozenset({"python", "javascript", "ruby", "lua", "objc", "swift", "go", "powershell"})
 """Here a method that only raises is the usual way to leave it to subclasses, or to fill out an interface."""
 _MAX_STATEMENTS = 3
 
 
-@rule(Unit, item=11, level=Level.ERROR, languages=MAIN_LANGUAGES)
+@rule(Unit, item=11, level=Level.ERROR, languages=EVERY_LANGUAGE)
 def stub_body(unit: Unit) -> Iterator[Hit]:
     """A concrete function holds nothing but a to-do.
 
@@ -67,7 +68,7 @@ def refusals(unit: Unit) -> dict[Function, str]:
             continue
         last = statements[-1]
         body = text[statements[0].start : last.end]
-        if not any(map(body.__contains__, _CUES)) or not all(map(is_idle, statements[:-1])):
+        if not any(map(body.__contains__, _CUES)) or not all(is_idle(one) or is_guard(one) for one in statements[:-1]):
             continue
         deliberate = is_double(function) or unit.is_test_code(last) or is_contract(unit, function)
         if not deliberate and _refuses(unit, function):
@@ -81,7 +82,7 @@ def _refuses(unit: Unit, function: Function) -> bool:
     notes = " ".join(note.text for note in unit.comments_between(function.node.line, function.node.end_line))
     if not function.name or cites_ticket(f"{last.text} {notes}"):
         return False
-    is_error = node.kind is Kind.RAISE or re.search(r"\b(errors\.New|fmt\.Errorf|Err|reject)\(", node.text)
+    is_error = node.kind is Kind.RAISE or any(map(_RETURNED_ERROR.match, (one.text for one in yielded(last))))
     if not is_error:
         says = [part.unquoted for one in function.statements if is_idle(one) for part in one.find(Kind.STRING)]
         return is_idle(last) and any(re.search(r"^TODO\b|(?i:not (yet )?implemented)", text) for text in says)
@@ -97,7 +98,8 @@ def _may_be_left_open(unit: Unit, function: Function) -> bool:
         return True
     holder = function.node.parent
     if not function.is_method:
-        return holder is not None and "." in holder.text_of(Slot.TARGET)
+        is_attached = holder is not None and "." in holder.text_of(Slot.TARGET)
+        return is_attached or any(name.text == "self" for one in function.parameters for name in one.walk())
     if unit.language.name in _WITHOUT_ABSTRACT_METHODS or function.has(Trait.CONSTRUCTOR):
         return True
     return function.may_override and _has_working_siblings(function)
