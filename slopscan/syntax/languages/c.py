@@ -2,7 +2,9 @@
 
 import re
 from dataclasses import replace
+from importlib import import_module
 
+from slopscan.syntax.build import parse
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages import declarators
@@ -18,6 +20,12 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.shapes import mark, move
 
 _HEADERS = (".h", ".hpp", ".hh", ".hxx")
+_DIALECT = re.compile(
+    rb"^[ \t]*(?:(?P<objc>@(?:interface|protocol|class)\b|#import\b)"
+    rb"|(?P<cpp>namespace[\s\w:]{0,80}\{|template ?<|class \w[\w ]*(?:\s*[{:]|;)"
+    rb"|(?:public|private):|using [\w: ]+[=;]))",
+    re.MULTILINE,
+)
 _MACRO_NAME = re.compile(rb"""(?:"(?:\\.|[^"\\])*"|/[/*].*)|\b([A-Za-z_]\w*)""")
 
 
@@ -27,6 +35,24 @@ def hide_statics(node: Node) -> None:
         for child in node.children:
             if Trait.STATIC in child.words:
                 mark(child, Trait.PRIVATE)
+
+
+def _file(node: Node) -> None:
+    """A `.h` file that holds C++ or Objective-C is parsed again with that grammar."""
+    hide_statics(node)
+    found = {sign.lastgroup for sign in _DIALECT.finditer(node.source.data)} if node.source.path.endswith(".h") else ()
+    if found:
+        name = "objc" if "objc" in found else "cpp"
+        # Imported late, because those tables extend this one.
+        dialect = getattr(import_module(f"{__package__}.{name}"), name.upper())
+        node.kind, node.children = Kind.MODULE, parse(node.source, dialect)[0].children
+
+
+def _error(node: Node) -> None:
+    """A file that the grammar can make nothing of has an ERROR for its root."""
+    data = node.source.data
+    if node.end >= len(data) - 1 and not data[: node.start].strip():
+        _file(node)
 
 
 def block(node: Node) -> None:
@@ -147,7 +173,8 @@ C = Language(
     dropped="string_content escape_sequence character preproc_call ms_call_modifier ms_declspec_modifier",
     modifiers="storage_class_specifier type_qualifier",
     refiners={
-        "translation_unit": hide_statics,
+        "translation_unit": _file,
+        "ERROR": _error,
         "preproc_if preproc_ifdef preproc_elif preproc_elifdef preproc_else": _conditional,
         "preproc_arg": _macro_body,
         "linkage_specification": lambda node: [placed(one, None) for one in node.statements()],
@@ -173,6 +200,7 @@ C = Language(
 
 def extend(dialect: Language) -> Language:
     """C's table, with the entries of `dialect` added. Its refiners take the place of C's for the same type."""
+    inherited = {types: refine for types, refine in C.refiners.items() if refine is not _error}
     return replace(
         dialect,
         kinds={kind: f"{C.kinds.get(kind, '')} {dialect.kinds.get(kind, '')}" for kind in Kind},
@@ -181,5 +209,5 @@ def extend(dialect: Language) -> Language:
         spliced=f"{C.spliced} {dialect.spliced}",
         dropped=f"{C.dropped} {dialect.dropped}",
         modifiers=f"{C.modifiers} {dialect.modifiers}",
-        refiners={**C.refiners, **dialect.refiners},
+        refiners={**inherited, "translation_unit": hide_statics, **dialect.refiners},
     )

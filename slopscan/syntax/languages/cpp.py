@@ -6,6 +6,7 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.shapes import leaf, mark, move, wrap
 
 _TEMPLATES = ("template_function", "template_method", "template_type")
+_CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
 _TEST_BLOCKS = frozenset({"TEST_CASE", "SCENARIO", "TEMPLATE_TEST_CASE", "TEST_CASE_METHOD", "TEST_CASE_FIXTURE"})
 
 
@@ -107,7 +108,7 @@ def _member(node: Node) -> None:
 def _call(node: Node) -> None:
     split_generic(node, Slot.CALLEE, _TEMPLATES)
     target = node.get(Slot.CALLEE)
-    if target and node.get(Slot.TYPE) and target.kind is Kind.NAME and target.text.endswith("_cast"):
+    if target and node.get(Slot.TYPE) and target.kind is Kind.NAME and target.text in _CASTS:
         node.kind, node.words = Kind.CAST, (target.text,)
         node.children.remove(target)
         move(node, Slot.ARGUMENT, Slot.VALUE)

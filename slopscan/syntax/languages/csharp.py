@@ -160,6 +160,10 @@ def _call(node: Node) -> None:
     split_generic(node, Slot.CALLEE, ("generic_name",))
 
 
+def _target_typed_new(node: Node) -> None:
+    node.children.insert(0, Node(node.source, Kind.TYPE, "", Slot.CALLEE, node.start, node.start + len("new")))
+
+
 def _member(node: Node) -> None:
     split_generic(node, Slot.NAME, ("generic_name",))
 
@@ -186,6 +190,8 @@ def _initializer(node: Node) -> None:
         if child.kind is Kind.ASSIGN:
             node.kind = Kind.MAP
             pair_from_assignment(child)
+            for key in of_type(child, "element_binding_expression"):
+                key.kind = Kind.LIST
 
 
 def _anonymous_object(node: Node) -> None:
@@ -208,12 +214,13 @@ def _assignment(node: Node) -> None:
         mark(node, Trait.DECLARATION)
 
 
-def _pattern_test(node: Node) -> list[Node] | None:
+def _pattern_test(node: Node) -> None:
     pattern = node.get(Slot.RIGHT)
     if pattern and pattern.type == "negated_pattern" and pattern.children:
         node.children[-1] = pattern = placed(pattern.children[0], Slot.RIGHT)
         node.words = ("is not",) if pattern.kind is Kind.NULL else ("!is",)
-    return None if pattern and pattern.kind is Kind.NULL else type_test(node)
+    if not pattern or pattern.kind is not Kind.NULL:
+        type_test(node)
 
 
 def _switch_expression(node: Node) -> None:
@@ -261,6 +268,7 @@ _REFINERS: dict[str, Refiner] = {
     "argument attribute_argument": _argument,
     "invocation_expression object_creation_expression": _call,
     "member_access_expression member_binding_expression": _member,
+    "implicit_object_creation_expression": _target_typed_new,
     "conditional_access_expression": _conditional_access,
     "initializer_expression": _initializer,
     "anonymous_object_creation_expression": _anonymous_object,
@@ -329,7 +337,7 @@ CSHARP = Language(
         Kind.NUMBER: "integer_literal real_literal",
         Kind.BOOLEAN: "boolean_literal",
         Kind.NULL: "null_literal",
-        Kind.COMMENT: "comment",
+        Kind.COMMENT: "comment documentation_comment",
     },
     slots={
         "returns": Slot.TYPE,

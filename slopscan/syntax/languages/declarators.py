@@ -94,7 +94,7 @@ def function_definition(node: Node) -> None:
         if not base:
             _mark_without_result(node)
     else:
-        # An unknown macro, or a C++ class in a header that is read as C.
+        # An unknown macro before a block.
         node.kind = Kind.ERROR
 
 
@@ -136,7 +136,8 @@ def _declared(statement: Node, base: Node | None, written: Node) -> Node:
     node.children = _full_type(base, declarator)
     if declarator.name and declarator.signature:
         node.kind = Kind.FUNCTION
-        node.children += _signature_parts(node, declarator.name, declarator.signature)
+        result = [] if declarator.signature.get(Slot.TYPE) else node.children
+        node.children = result + _signature_parts(node, declarator.name, declarator.signature)
         SHAPES[Kind.FUNCTION](node)
         return node
     mark(node, Trait.DECLARATION)

@@ -65,11 +65,21 @@ def negation(condition: Node) -> Node:
     return node
 
 
-def type_test(node: Node) -> list[Node] | None:
+def surround(node: Node, kind: Kind, slot: Slot, *words: str) -> None:
+    """Makes `node` a node of `kind`, with what it was before as its child in `slot`."""
+    inner = leaf(node, node.kind, slot)
+    inner.type, inner.words, inner.children = node.type, node.words, node.children
+    if shape := SHAPES.get(inner.kind):
+        shape(inner)
+    node.kind, node.words, node.children = kind, words, [inner]
+
+
+def type_test(node: Node) -> None:
     """`a is T` reads as `instanceof`, because `is` compares values in other languages."""
     negated = "!is" in node.words
     node.words = ("instanceof",)
-    return [negation(node)] if negated else None
+    if negated:
+        surround(node, Kind.UNARY, Slot.VALUE, "!", Trait.IMPLICIT)
 
 
 def named_pair(key: Node, value: Node) -> Node:

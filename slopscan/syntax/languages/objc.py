@@ -3,11 +3,12 @@ import re
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages import c, declarators
-from slopscan.syntax.languages.mending import children, joined, named_pair, of_type, placed
+from slopscan.syntax.languages.mending import children, joined, named_pair, of_type, placed, surround
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, wrap
+from slopscan.syntax.shapes import leaf, mark
 
 _SELECTOR = re.compile(rb"@selector\s*\(\s*(\w+)")
+_WITH_BODY = ("method_definition", "block_literal", "try_statement", "catch_clause", "synchronized_statement")
 _CONSTANTS = {"nil": Kind.NULL, "Nil": Kind.NULL, "YES": Kind.BOOLEAN, "NO": Kind.BOOLEAN, "self": Kind.SELF}
 
 
@@ -65,11 +66,11 @@ def _method(node: Node) -> None:
         mark(node, Trait.CONSTRUCTOR)
 
 
-def _message(node: Node) -> list[Node] | None:
+def _message(node: Node) -> None:
     receiver, selector = node.get(Slot.OBJECT), node.all(Slot.NAME)
     if not receiver or not selector:
         node.kind = Kind.ERROR
-        return None
+        return
     parts = [placed(joined(Kind.MEMBER, [receiver, selector[0]]), Slot.CALLEE)]
     label = None
     for child in node.children[node.children.index(selector[0]) + 1 :]:
@@ -80,8 +81,7 @@ def _message(node: Node) -> list[Node] | None:
             label = None
     node.children = parts
     if selector[0].text == "raise" and (receiver.text == "NSException" or len(parts) == 1):
-        return [wrap([node], Kind.RAISE, Slot.VALUE)]
-    return None
+        surround(node, Kind.RAISE, Slot.VALUE, "raise")
 
 
 def _handler(node: Node) -> None:
@@ -109,15 +109,10 @@ def _block_literal(node: Node) -> None:
         node.children[:1] = [part for signature in signatures for part in signature.all(Slot.PARAMETER)]
 
 
-def _block(node: Node) -> list[Node] | None:
-    is_pool = "@autoreleasepool" in node.words
+def _block(node: Node) -> None:
     c.block(node)
-    if not is_pool:
-        return None
-    node.words = ()
-    pool = wrap([node], Kind.WITH, Slot.BODY)
-    pool.words = ("@autoreleasepool",)
-    return [pool]
+    if "@autoreleasepool" in node.words:
+        surround(node, Kind.WITH, Slot.BODY, *node.words)
 
 
 def _function(node: Node) -> None:
@@ -166,10 +161,7 @@ OBJC = c.extend(
                 for parent in ("method_definition", "method_declaration", "method_parameter")
                 for child, slot in (("method_type", Slot.TYPE), ("method_parameter", Slot.PARAMETER))
             },
-            **{
-                f"{parent}>compound_statement": Slot.BODY
-                for parent in "method_definition block_literal try_statement catch_clause synchronized_statement".split()
-            },
+            **{f"{parent}>compound_statement": Slot.BODY for parent in _WITH_BODY},
             "method_parameter>identifier": Slot.TARGET,
         },
         positions={"dictionary_pair": (Slot.KEY, Slot.VALUE), "synchronized_statement": (Slot.VALUE,)},
