@@ -37,7 +37,10 @@ SHAPES = {
         "value:a body:{assign(target:c)})})"
     ),
     "void F() {\n#if A\nreturn;\n#else\nG();\n#endif\n}": (
-        "function(type:type(void) name:F body:{other({return(return;)} {})})"
+        "function(type:type(void) name:F body:{other({return(return;)} {call(callee:G)})})"
+    ),
+    "#if A\nint F(int a) {\n#else\nint F() {\n#endif\n}": (
+        "function(type:type(int) name:F parameter:parameter(type:type(int) target:a) body:{})"
     ),
 }
 

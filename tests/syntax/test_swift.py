@@ -28,6 +28,9 @@ SHAPES = {
         "switch(value:a case(pattern:other(label(b) c) condition:c body:{assign(target:index(object:d key:c) "
         "value:null(nil))}) case[default](body:{raise(fatalError())}))"
     ),
+    "if let a: B = c {} else { d() }": (
+        "if(condition:assign[declaration](target:a type:type(B) value:c) body:{} else:{call(callee:d)})"
+    ),
     "func f() { defer { a() } }": ("function(name:f body:{defer(body:{call(callee:a)})})"),
     'it("a") { b in b! }': (
         'call(callee:it argument:string("a") argument:function[implicit test](parameter:parameter(target:b) '

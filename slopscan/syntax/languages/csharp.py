@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language, Refiner
+from slopscan.syntax.languages.csharp_branches import with_every_branch
 from slopscan.syntax.languages.mending import (
     accessors_as_methods,
     case_body,
@@ -290,6 +291,7 @@ CSHARP = Language(
     name="csharp",
     suffixes=(".cs",),
     grammar="tree_sitter_c_sharp:language",
+    regions=with_every_branch,
     test_decorators=r"([\w.]+\.)?(\w*(Fact|Theory)|Test|TestCase|TestCaseSource|(Data)?TestMethod|UnityTest)",
     kinds={
         Kind.MODULE: "compilation_unit",

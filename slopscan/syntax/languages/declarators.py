@@ -25,7 +25,8 @@ def _read(declarator: Node | None) -> _Declarator:
     layers: list[Node] = []
     value = None
     if declarator and declarator.type == "init_declarator":
-        declarator, value = declarator.get(Slot.TARGET), declarator.get(Slot.VALUE)
+        value = declarator.get(Slot.VALUE)
+        declarator = declarator.get(Slot.TARGET)
     while declarator and declarator.type.endswith("_declarator") and declarator.kind is Kind.OTHER:
         if declarator.type != "parenthesized_declarator":
             layers.append(declarator)

@@ -204,7 +204,7 @@ def _if(node: Node) -> None:
 
 
 def _for(node: Node) -> None:
-    rest = [child for child in node.children if child.slot is None and child.type != "label"]
+    rest = [child for child in node.children if child.slot is None]
     for child, slot in zip(rest, (Slot.VALUE, Slot.BODY), strict=False):
         child.slot = slot
 
@@ -253,7 +253,6 @@ KOTLIN = Language(
         Kind.CAST: "as_expression",
         Kind.LIST: "collection_literal multi_variable_declaration",
         Kind.NAME: "identifier",
-        Kind.LABEL: "label",
         Kind.SELF: "this_expression",
         Kind.STRING: "string_literal multiline_string_literal character_literal",
         Kind.NUMBER: "number_literal float_literal",
@@ -299,7 +298,7 @@ KOTLIN = Language(
     },
     spliced="modifiers value_arguments annotated_lambda delegation_specifiers delegation_specifier class_parameters"
     " property_delegate type_projection",
-    dropped="string_content escape_sequence shebang",
+    dropped="string_content escape_sequence shebang label",
     modifiers="class_modifier member_modifier visibility_modifier function_modifier property_modifier"
     " inheritance_modifier parameter_modifier platform_modifier",
     refiners={

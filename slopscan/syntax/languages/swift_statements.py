@@ -33,7 +33,7 @@ def _clause(parts: list[Node]) -> Node:
     for target in targets:
         if target.source.data[target.start - 1 : target.start] == b"." and target.kind is Kind.NAME:
             target.kind = Kind.LABEL
-        target.slot = Slot.TYPE if target.slot is Slot.TYPE else Slot.TARGET
+        target.slot = Slot.TYPE if target.kind is Kind.TYPE or target.type.endswith("_type") else Slot.TARGET
     binding = joined(Kind.ASSIGN, [*targets, placed(value, Slot.VALUE)], "=", Trait.DECLARATION)
     binding.start = start
     return binding
@@ -55,6 +55,8 @@ def conditional(node: Node) -> None:
             node.children.append(placed(child, slot))
         elif "guard" not in node.words:
             slot = Slot.ELSE
+            if not node.get(Slot.BODY):
+                node.children.append(Node(node.source, Kind.BLOCK, "", Slot.BODY, child.start, child.start))
     if slot is Slot.ELSE and not node.get(slot):
         node.children.append(Node(node.source, Kind.BLOCK, "", slot, rest[-1].end, node.end))
 
