@@ -1,7 +1,6 @@
 """The one error that users see, and help for wording it."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
 
 
 class ScanError(Exception):
@@ -10,4 +9,6 @@ class ScanError(Exception):
 
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence naming the likeliest intended word, with a leading space, or nothing."""
+    from difflib import get_close_matches
+
     return "".join(f" Did you mean `{match}`?" for match in get_close_matches(typed, list(known), n=1))

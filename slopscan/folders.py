@@ -1,5 +1,6 @@
-"""Where slopscan keeps its own files."""
+"""Where slopscan keeps its own files, and how it writes one."""
 
+import os
 from pathlib import Path
 
 import platformdirs
@@ -7,6 +8,32 @@ import platformdirs
 
 def cache_folder() -> Path:
     return platformdirs.user_cache_path("slopscan", appauthor=False)
+
+
+def state_folder() -> Path:
+    """Conversations, goals, statistics and the log. They can hold prompts and code, so only the user may enter."""
+    folder = platformdirs.user_state_path("slopscan", appauthor=False)
+    folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    return folder
+
+
+def user_settings_file() -> Path:
+    return platformdirs.user_config_path("slopscan", appauthor=False) / "slopscan.toml"
+
+
+def write_atomically(path: Path, content: bytes) -> None:
+    """Readers see the old file or the new one. A symbolic link stays a link, and permissions are kept."""
+    target = path.resolve()
+    target.parent.mkdir(parents=True, exist_ok=True)
+    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            file.write(content)
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def shipped_folder(name: str) -> Path:

@@ -16,6 +16,12 @@ def listed(items: Iterable[object], most: int = 4) -> str:
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else "".join(words)
 
 
+def shortened(text: str, most: int) -> str:
+    """On one line, and cut to `most` characters."""
+    flat = " ".join(text.split())
+    return flat if len(flat) <= most else f"{flat[: most - 1]}…"
+
+
 def printable(text: str) -> str:
     """Escapes control characters, so that scanned code and file names cannot drive a terminal."""
     if text.isprintable():

@@ -1,6 +1,5 @@
 """The command line. Each command is a module with `add_arguments` and `run`, imported only when it is used."""
 
-import argparse
 import io
 import os
 import sys
@@ -16,12 +15,18 @@ COMMANDS = {
     "scan": "report the slop that a change introduced, or all of it (the default command)",
     "metrics": "measure density, complexity and duplication",
     "explain": "describe a rule or checklist item, or list them all",
+    "review": "print the final review of the current change",
+    "stats": "show how many findings agents were given, and fixed",
+    "hook": "answer an agent host's hook",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if arguments is None else arguments)
+    if words[:1] == ["hook"] and "--help" not in words:
+        # Not through argparse, which is slow to load and exits 2 on a mistake: hosts read that as "block".
+        return int(import_module("slopscan.cli.hook").answer(words[1:]))
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")
@@ -41,6 +46,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 
 
 def _dispatch(words: list[str]) -> int:
+    import argparse
+
     first = words[0] if words else ""
     if first.isalpha() and first not in COMMANDS and not Path(first).exists() and suggestion(first, COMMANDS):
         raise ScanError(f"There is no command or path `{first}`.{suggestion(first, COMMANDS)}")

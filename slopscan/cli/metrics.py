@@ -4,7 +4,7 @@ import sys
 
 from rich.console import Console
 
-from slopscan.cli.common import add_engine_arguments, progress_bar, write_report
+from slopscan.cli.scanning import add_engine_arguments, progress_bar, write_report
 from slopscan.engine.metrics import measure
 from slopscan.engine.run import Options
 from slopscan.engine.scope import resolve_scope

@@ -1,7 +1,7 @@
 import argparse
 import sys
 
-from slopscan.cli.common import add_engine_arguments, progress_bar, write_report
+from slopscan.cli.scanning import add_engine_arguments, progress_bar, write_report
 from slopscan.engine.run import Options, run_scan
 from slopscan.engine.scope import Scope, resolve_scope
 from slopscan.errors import ScanError

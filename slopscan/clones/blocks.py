@@ -57,7 +57,7 @@ WINDOWS = Collector("w", tuple[int, int, int], _collect, lambda fact: (str(fact[
 def block_groups(repo: Repository) -> list[list[Run]]:
     """For `repo.once`. Each group is as long as all its members allow, and no statement is in two."""
     clone_of = {body: number for number, group in enumerate(repo.once(function_groups)) for body in group}
-    found = []
+    found: list[list[Run]] = []
     for window in {window for window, _, _ in repo.facts(WINDOWS)}:
         for places in _comparable(_places(repo, window)):
             if len({clone_of.get(body, body) for body, _ in places}) > 1 and not _continues_leftwards(places):

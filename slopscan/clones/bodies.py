@@ -88,7 +88,8 @@ class Body(Struct, array_like=True, dict=True, eq=False):
 def _collect(unit: Unit) -> Iterator[Body]:
     if unit.role is Role.EXAMPLE:
         return
-    top = [node for node in unit.root.children if node.kind is not Kind.IMPORT and Trait.EXTENSION not in node.words]
+    declared = [*unit.root.children, *(node for space in unit.nodes(Kind.NAMESPACE) for node in space.statements())]
+    top = [node for node in declared if node.kind is not Kind.IMPORT and Trait.EXTENSION not in node.words]
     file_names = {node.text_of(Slot.NAME) or node.text_of(Slot.TARGET) for node in top}
     tests = set(unit.tests)
     for outline in unit.once(outlines):

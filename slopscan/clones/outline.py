@@ -1,6 +1,7 @@
 """Reduces a function to a list of hashed statements, with layout, comments and local names left out."""
 
 import hashlib
+from collections import Counter
 from dataclasses import dataclass, field
 from zlib import crc32
 
@@ -77,7 +78,9 @@ class _Draft:
 def outlines(unit: Unit) -> list[Outline]:
     """For `unit.once`. An unnamed callback is part of the function around it, not one of its own."""
     own = {function.node for function in unit.functions if _stands_alone(function)}
-    return [_Outliner(function, own).outline() for function in unit.functions if function.node in own]
+    namesakes = Counter(function.qualified_name for function in unit.functions)
+    functions = (function for function in unit.functions if function.node in own)
+    return [_Outliner(one, own, is_overloaded=namesakes[one.qualified_name] > 1).outline() for one in functions]
 
 
 def wide_hash(text: str) -> int:
@@ -93,11 +96,12 @@ def _stands_alone(function: Function) -> bool:
 
 
 class _Outliner:
-    def __init__(self, function: Function, separate: set[Node]) -> None:
+    def __init__(self, function: Function, separate: set[Node], is_overloaded: bool) -> None:
         self.function = function
         self.separate = separate
         self.locals = function.local_names
-        self.name = function.name
+        self.name = "" if is_overloaded else function.name
+        """Calling it is recursion, unless the call may be to another overload."""
         self.numbers: dict[str, str] = {}
         self.free_names: set[str] = set()
         self.whole: list[str] = []

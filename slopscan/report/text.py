@@ -24,6 +24,13 @@ def finding_lines(finding: Finding) -> list[str]:
     return [f"{place} {finding.level} {finding.rule}", f"  {finding.message} {finding.remedy}"]
 
 
+def finding_line(finding: Finding) -> str:
+    """A finding as one item of a list."""
+    return printable(
+        f"- {finding.path}:{finding.line} {finding.level} {finding.rule}: {finding.message} {finding.remedy}"
+    )
+
+
 def skipped_lines(skipped: Sequence[Skipped]) -> Iterator[str]:
     """Files that nobody expects to be scanned share a line for each reason; any other gets its own."""
     for reason in _ROUTINE_REASONS:

@@ -87,9 +87,9 @@ class Checkout:
         if isinstance(content, Unreadable):
             blob = f"unreadable:{path}"
         else:
-            blob = _blob_id(content)
+            blob = blob_id(content)
             # With `core.autocrlf`, an unchanged file differs from its blob in line ends alone.
-            if indexed and blob != indexed and _blob_id(content.replace(b"\r\n", b"\n")) == indexed:
+            if indexed and blob != indexed and blob_id(content.replace(b"\r\n", b"\n")) == indexed:
                 blob = indexed
         tree.ids[path] = blob
         tree.loose[blob] = content
@@ -122,5 +122,5 @@ def _read_file(path: Path) -> bytes | Unreadable | None:
         return Unreadable(f"unreadable: {error.strerror}")
 
 
-def _blob_id(content: bytes) -> str:
+def blob_id(content: bytes) -> str:
     return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

@@ -41,7 +41,7 @@ class Language:
     grammar: str
     """`module:function` of the grammar's wheel; empty for text that is not parsed."""
     regions: Callable[[bytes], Iterable[tuple[int, int]]] | None = None
-    """For code inside markup, where it lies. The markup around it may use any name that the code defines."""
+    """The parts to parse, such as the scripts in a page. The rest may use any name that they define."""
     has_functions: bool = True
     """False for a language that only the rules written for it can judge."""
     kinds: Mapping[Kind, str] = field(default_factory=dict)

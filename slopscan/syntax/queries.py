@@ -7,6 +7,7 @@ from functools import cache
 from slopscan.findings import Location
 from slopscan.syntax.kinds import DEFINITIONS, LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
+from slopscan.wording import shortened
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
 _LOGGER = re.compile(r"(?i)(^|[._])(log|logger|logging|console|slog|tracing|nslog|warnings)(\.|$)")
@@ -26,8 +27,7 @@ def locate(node: Node) -> Location:
 
 def quote(text: str) -> str:
     """Code or a comment as it appears in a message: in backticks, on one line, cut if long."""
-    flat = " ".join(text.split())
-    return f"`{flat}`" if len(flat) <= _QUOTE_LENGTH else f"`{flat[: _QUOTE_LENGTH - 1]}…`"
+    return f"`{shortened(text, _QUOTE_LENGTH)}`"
 
 
 @cache
@@ -107,7 +107,7 @@ def token(node: Node) -> str:
     """What a node adds to the code, its children aside."""
     kind, children = node.kind, node.children
     if kind is Kind.STRING:
-        prefix = "b" if node.source.data[node.start] in b"bB" else ""
+        prefix = "b" if node.source.data.startswith((b"b", b"B"), node.start) else ""
         return f"{prefix}'{_fragments(node) if children else node.unquoted}"
     if children or node.words or kind is Kind.BLOCK or kind is Kind.LIST or kind is Kind.MAP:
         return f"{node.type if kind is Kind.OTHER else kind}{len(children)}{' '.join(node.words)}"

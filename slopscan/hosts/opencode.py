@@ -1,0 +1,27 @@
+"""opencode has no command hooks. A plugin passes on its hook's arguments, and acts on the fields of the answer."""
+
+from slopscan.hosts.host import Host, Payload, Reply
+from slopscan.hosts.payloads import read_common, section, text, with_tool
+from slopscan.session.events import Answer, Event, Request
+
+
+def _read(event: Event, payload: Payload) -> Request:
+    given, produced = section(payload, "input"), section(payload, "output")
+    properties = section(section(payload, "event"), "properties")
+    session = text(given, "sessionID") or text(properties, "sessionID") or text(section(properties, "info"), "id")
+    parts = produced.get("parts")
+    typed = [part for part in (parts if isinstance(parts, list) else ()) if not part.get("synthetic")]
+    request = read_common(event, {**payload, "session_id": session})._replace(
+        prompt="\n".join(filter(None, (text(part, "text") for part in typed))),
+        is_aborted=payload.get("aborted") is True,
+        can_rewrite=True,
+    )
+    return with_tool(request, text(given, "tool"), section(produced, "args") or section(given, "args"))
+
+
+def _write(_: Event, answer: Answer, __: Payload) -> Reply:
+    fields = {name: value for name, value in answer._asdict().items() if value}
+    return Reply.of(fields) if fields else Reply()
+
+
+HOST = Host("opencode", _read, _write)

@@ -1,0 +1,1 @@
+"""What slopscan does while an agent works, whatever the host."""

@@ -1,0 +1,96 @@
+"""The end of a turn: one final review, then at most one reminder."""
+
+from slopscan.findings import Level, Result
+from slopscan.session.conversation import Conversation, Origin, Phase
+from slopscan.session.deadline import Deadline
+from slopscan.session.events import SILENCE, Answer, Request
+from slopscan.session.log import log_failure
+from slopscan.session.review import Review, reminder
+from slopscan.session.statistics import record_turn
+from slopscan.session.turn import Turn, contract_of
+
+REVIEW_SECONDS = 50
+_AFTER_REVIEW = (Phase.REVIEWED, Phase.REMINDED)
+_BASE_NOTES = {
+    Origin.SESSION: "No prompt was seen, so this covers everything since the session started.",
+    Origin.HEAD: "No prompt or session start was seen, so this covers everything since HEAD, whoever wrote it.",
+}
+
+
+def end_turn(request: Request, conversation: Conversation, deadline: Deadline) -> Answer:
+    state, turn = conversation.state, Turn(conversation)
+    deadline.allow(REVIEW_SECONDS)
+    if state.phase in _AFTER_REVIEW:
+        if request.is_continuation is not False or request.is_aborted:
+            return _after_review(request, turn)
+        if state.last_stop and (state.last_stop.commit, state.last_stop.overlay) == (turn.now.commit, turn.now.overlay):
+            return SILENCE
+        turn.begin(Origin.LAST_STOP, Phase.WORKING, state.last_stop)
+    if request.is_aborted:
+        state.phase, state.last_stop = Phase.WORKING, turn.now
+        return SILENCE
+    if request.is_continuation or request.is_waiting:
+        return SILENCE
+    if not (turn.touched or turn.touched_inner_repositories):
+        turn.begin(Origin.LAST_STOP, Phase.IDLE)
+        return SILENCE
+    return _review(request, turn, deadline)
+
+
+def _review(request: Request, turn: Turn, deadline: Deadline) -> Answer:
+    conversation, state = turn.conversation, turn.state
+    review = Review(contract_of(conversation), turn.touched, _notes(turn))
+    state.phase, state.last_stop, state.pending = Phase.REVIEWED, turn.now, []
+    # The brake is armed first: if it cannot be saved, no review goes out, and so none can repeat.
+    conversation.save()
+    unfinished = Answer(follow_up=review.render(None, "it ran out of time"))
+    deadline.allow(REVIEW_SECONDS, unfinished if request.can_continue else SILENCE)
+    try:
+        result = _scan(turn)
+    except Exception as error:
+        log_failure("final review", error)
+        return Answer(follow_up=review.render(None, str(error))) if request.can_continue else SILENCE
+    workspace = conversation.workspace
+    is_wanted = (workspace.settings.review or workspace.user_settings.review) == "always" or _has_news(result)
+    if request.can_continue and is_wanted:
+        return Answer(follow_up=review.render(result))
+    turn.begin(Origin.LAST_STOP, Phase.IDLE)
+    return SILENCE
+
+
+def _after_review(request: Request, turn: Turn) -> Answer:
+    may_remind = turn.state.phase is Phase.REVIEWED and not request.is_aborted
+    turn.state.phase = Phase.REMINDED
+    turn.conversation.save()
+    errors = [finding for finding in _scan(turn).findings if finding.level is Level.ERROR]
+    if errors and may_remind:
+        turn.state.last_stop = turn.now
+        return Answer(follow_up=reminder(errors))
+    turn.begin(Origin.LAST_STOP, Phase.IDLE)
+    return SILENCE
+
+
+def _scan(turn: Turn) -> Result:
+    """Also brings the turn's statistics up to date."""
+    result, state = turn.scan(), turn.state
+    standing = {one.fingerprint: one.rule for one in result.findings if one.level is not Level.HINT}
+    state.raised |= standing
+    started = state.base.time if state.base else 0
+    record_turn(f"{turn.conversation.folder.name} {started}", turn.conversation.workspace.root, state.raised, standing)
+    return result
+
+
+def _has_news(result: Result) -> bool:
+    return any(one.level is not Level.HINT for one in result.findings) or any(file.failed for file in result.skipped)
+
+
+def _notes(turn: Turn) -> list[str]:
+    conversation, state = turn.conversation, turn.state
+    notes = [f"Not reviewed, as it is a repository of its own: {path}" for path in turn.touched_inner_repositories]
+    if state.origin in _BASE_NOTES:
+        notes.append(_BASE_NOTES[state.origin])
+    if state.base and conversation.workspace.was_shared(conversation.identity, state.base.time):
+        notes.append(
+            "Another session also worked in this checkout, so some of this may not be yours. Leave that alone."
+        )
+    return notes
