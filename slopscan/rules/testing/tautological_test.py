@@ -1,0 +1,193 @@
+import re
+from collections.abc import Iterator, Sequence
+
+from slopscan.findings import Level
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
+from slopscan.rules.testing.assertions import Assertion, assertions_in, read_condition, readable
+from slopscan.rules.testing.matchers import Relation, opposite
+from slopscan.rules.testing.values import alternatives, always_fails, holds_for_constants, single_values, squeezed
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import LITERALS, Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, callee, is_constant, name_words, quote, same_code
+from slopscan.syntax.unit import Unit
+
+_ABOUT_EQUALITY = re.compile(
+    r"(?i)eq(ual|\b|_)|ident|reflex|hash|compar|cmp|same|order|cache|memo|lazy|singleton|stable|itself|nan\b"
+)
+_COUNTS_ASSERTIONS = re.compile(r"\.(plan|assertions|hasAssertions)\(|assert\.expect\(")
+_SIZE = re.compile(r"len\(.*\)|.*\.(length|Length|Count|size\(\)|length\(\)|len\(\)|count\(\))")
+_ASKS_FOR_ELEMENT = re.compile(r"(get|find)(All)?By")
+_EFFECTS = frozenset({Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.OTHER, Kind.INDEX})
+_COMPLEMENTS = {"is_err": "is_ok", "is_none": "is_some", "isEmpty": "isPresent", "isFailure": "isSuccess"}
+_BAD_OUTCOMES = frozenset("error errors err empty failed failure fail missing rejected".split())
+_CONFIRMS = frozenset({Relation.EQUAL, Relation.AT_LEAST, Relation.AT_MOST, Relation.CLOSE})
+_SHORT_TEST = 3
+_EXACT = "Arrange one outcome and assert that one."
+
+
+@rule(Unit, item=7, level=Level.ERROR, languages=EVERY_LANGUAGE)
+def tautological_test(unit: Unit) -> Iterator[Hit]:
+    """An assertion holds whatever the code does: it checks a constant, compares a value with itself, or accepts
+    every outcome.
+
+    An either-or that accepts both success and failure is a warning, and one between two flags is a hint.
+
+    ## Why it matters
+    The test passes when the code is broken, and its name tells the reader that the behaviour is covered.
+
+    ## Not reported
+    `x == x` in a test of equality itself, two calls compared to show that a result is stable, and a constant
+    that marks a branch in a test that counts its assertions or fails in the other branch.
+
+    ## Example
+    ```python
+    # file: test_cart.py
+    def test_total():
+        assert total([2, 3]) == 5 or True
+    ```
+    Instead:
+    ```python
+    # file: test_cart.py
+    def test_total():
+        assert total([2, 3]) == 5
+    ```
+    """
+    unit = unit.once(readable)
+    for test in unit.tests:
+        found = assertions_in(unit, test.node)
+        for assertion in found:
+            if not assertion.operands or _is_in_inner_test(unit, assertion, test):
+                continue
+            if reason := _why_it_holds(assertion, test, found):
+                remedy = "Assert the value that the code under test should produce."
+                yield Hit(assertion.node, f"{quote(assertion.text)} cannot fail: {reason}.", remedy)
+            elif hit := _either_or(assertion):
+                yield hit
+
+
+def _is_in_inner_test(unit: Unit, assertion: Assertion, test: Function) -> bool:
+    around = unit.function_around(assertion.node)
+    return around is not test and around in unit.tests
+
+
+def _why_it_holds(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> str:
+    relation, operands = assertion.relation, assertion.operands
+    if test.language.group == "javascript" and _lacks_matcher(assertion):
+        return "no matcher is called"
+    if holds_for_constants(relation, operands):
+        return "" if _marks_a_branch(assertion, test, siblings) else "it checks a constant"
+    if relation in _CONFIRMS and len(operands) == 2 and same_code(*operands):
+        return "it compares a value with itself" if _is_idle_comparison(assertion, test, siblings) else ""
+    if relation in (Relation.TRUE, Relation.FALSE) and operands[0].kind is Kind.BINARY:
+        return _why_either_holds(operands[0], relation is Relation.TRUE)
+    if _is_size_check(relation, operands):
+        return "a size is never negative"
+    if relation is Relation.TYPE and operands[-1].text == "object" and test.language.group == "python":
+        return "everything is an `object`"
+    if relation is Relation.TRUE and operands[0].kind is Kind.LIST and operands[0].children:
+        return "a collection with items in it is always true"
+    if relation is Relation.CONTAINS and any(map(_lists_both_booleans, operands)):
+        return "it accepts both true and false"
+    return _why_variable_holds(relation, operands, test) if len(siblings) <= _SHORT_TEST else ""
+
+
+def _why_variable_holds(relation: Relation, operands: Sequence[Node], test: Function) -> str:
+    literal = _literal_of(operands[0], test)
+    if literal and holds_for_constants(relation, [literal, *(_literal_of(one, test) or one for one in operands[1:])]):
+        return f"the test itself set {quote(operands[0].text)} to {quote(literal.text)}"
+    return ""
+
+
+def _lacks_matcher(assertion: Assertion) -> bool:
+    node = assertion.node
+    is_named = node.kind is Kind.MEMBER and re.match("to[A-Z]", node.text_of(Slot.NAME))
+    is_bare = (
+        callee(node) == "expect" and len(assertion.arguments) == 1 and assertion.operands[0].kind is not Kind.NUMBER
+    )
+    return node.is_statement and bool(is_named or (is_bare and not _ASKS_FOR_ELEMENT.search(node.text)))
+
+
+def _marks_a_branch(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> bool:
+    if _COUNTS_ASSERTIONS.search(test.node.text):
+        return True
+    in_branch = assertion.node.enclosing(Kind.HANDLER, Kind.IF, Kind.CASE, Kind.TRY, Kind.FUNCTION) is not test.node
+    return in_branch and (any(map(always_fails, siblings)) or bool(test.node.find(Kind.RAISE)))
+
+
+def _is_idle_comparison(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> bool:
+    value = assertion.operands[0]
+    if any(part.kind in _EFFECTS for part in value.walk()) or _ABOUT_EQUALITY.search(test.qualified_name):
+        return False
+    if value.kind is Kind.MEMBER and re.search(r"assertIs|Same|\bis\b", assertion.text):
+        return False
+    return not any(
+        other is not assertion
+        and len(other.operands) == 2
+        and not is_constant(other.operands[1])
+        and other.relation is not Relation.EQUAL
+        and any(same_code(value, operand) for operand in other.operands)
+        for other in siblings
+    )
+
+
+def _why_either_holds(condition: Node, holds: bool) -> str:
+    options = alternatives(condition, "||" if holds else "&&")
+    seen = set()
+    for option in options if len(options) > 1 else ():
+        relation, operands = read_condition(option, holds)
+        if operands and (holds_for_constants(relation, operands) or _is_size_check(relation, operands)):
+            return f"{quote(option.text)} decides it alone"
+        subject = " ".join(map(squeezed, operands))
+        if operands and (name := called_name(operands[0])) in _COMPLEMENTS:
+            relation, subject = opposite(relation), subject.replace(name, _COMPLEMENTS[name])
+        is_sized = _SIZE.fullmatch(subject.removesuffix(" 0"))
+        relation = Relation.UNEQUAL if relation is Relation.ABOVE and is_sized else relation
+        if relation is not Relation.OTHER and (opposite(relation), subject) in seen:
+            return "its alternatives cover every outcome"
+        seen.add((relation, subject))
+    return ""
+
+
+def _is_size_check(relation: Relation, operands: Sequence[Node]) -> bool:
+    bound = {Relation.AT_LEAST: "0", Relation.ABOVE: "-1"}.get(relation)
+    return len(operands) == 2 and operands[1].text == bound and bool(_SIZE.fullmatch(squeezed(operands[0])))
+
+
+def _lists_both_booleans(node: Node) -> bool:
+    return node.kind is Kind.LIST and {"true", "false"} <= {item.text.lower() for item in node.children}
+
+
+def _literal_of(name: Node, test: Function) -> Node | None:
+    """The literal in a variable that is mentioned only where it is set and here."""
+    if name.kind is not Kind.NAME or len(re.findall(rf"(?<!\w){re.escape(name.text)}\b", test.node.text)) != 2:
+        return None
+    value = single_values(test.node).get(name.text)
+    statement = value.parent if value else None
+    is_own = statement and statement.parent is test.node.get(Slot.BODY) and statement.next
+    is_adjacent = statement and not any(
+        part.kind is Kind.CALL and not part.contains(name) for part in name.source.nodes[statement.stop : name.index]
+    )
+    return value if value and is_own and is_adjacent and value.kind in LITERALS else None
+
+
+def _either_or(assertion: Assertion) -> Hit | None:
+    subject, quoted = assertion.operands[0], quote(assertion.text)
+    options = alternatives(subject) if assertion.relation is Relation.TRUE else []
+    if _accepts_any_status(assertion, options):
+        return Hit(assertion.node, f"{quoted} accepts both a success and an error status.", _EXACT, Level.WARNING)
+    if len(options) < 2 or any(option.kind not in (Kind.NAME, Kind.MEMBER) for option in options):
+        return None
+    if len({_BAD_OUTCOMES.isdisjoint(name_words(option.text)) for option in options}) == 2:
+        return Hit(assertion.node, f"{quoted} passes on either of two opposite outcomes.", _EXACT, Level.WARNING)
+    message = f"{quoted} passes on any of its alternatives. Which one should this test produce?"
+    return Hit(assertion.node, message, _EXACT, Level.HINT)
+
+
+def _accepts_any_status(assertion: Assertion, options: Sequence[Node]) -> bool:
+    if assertion.relation is Relation.CONTAINS:
+        numbers = [item for one in assertion.operands if one.kind is Kind.LIST for item in one.children]
+    else:
+        numbers = [side for one in options if one.operator == "==" for side in one.children]
+    classes = {number.text[0] for number in numbers if number.kind is Kind.NUMBER and len(number.text) == 3}
+    return "2" in classes and bool(classes & {"4", "5"}) and "status" in assertion.text.lower()

@@ -1,0 +1,58 @@
+"""What can be known about the values in a test without running it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from slopscan.rules.testing.assertions import Assertion, is_true
+from slopscan.rules.testing.matchers import Relation, opposite
+from slopscan.syntax.kinds import LITERALS, Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import bound_names, unwrapped
+
+
+def single_values(scope: Node) -> dict[str, Node]:
+    """The value of each variable that is assigned just once in `scope`."""
+    assigned: dict[str, list[Node | None]] = defaultdict(list)
+    for target in scope.walk():
+        if target.slot is Slot.TARGET and (holder := target.parent):
+            value = holder.get(Slot.VALUE) if holder.kind is Kind.ASSIGN and holder.operator in ("=", "") else None
+            for name in bound_names(target):
+                assigned[name.text].append(value)
+    return {name: unwrapped(values[0]) for name, values in assigned.items() if len(values) == 1 and values[0]}
+
+
+def alternatives(condition: Node, operator: str = "||") -> list[Node]:
+    """The operands of a chain of one operator."""
+    found, pending = [], [condition]
+    while pending:
+        node = pending.pop()
+        if node.kind is Kind.BINARY and node.operator == operator:
+            pending += reversed(node.children)
+        else:
+            found.append(node)
+    return found
+
+
+def squeezed(node: Node) -> str:
+    """Its text without layout, trailing commas or a style of quotes."""
+    return "".join(node.text.split()).replace("'", '"').replace(",)", ")").replace(",]", "]").replace(",}", "}")
+
+
+def holds_for_constants(relation: Relation, operands: Sequence[Node]) -> bool:
+    first = operands[0]
+    if first.kind not in LITERALS or first.children:
+        return False
+    if len(operands) == 2:
+        return relation is Relation.EQUAL and first.text == operands[1].text
+    if first.kind is Kind.BOOLEAN:
+        return relation is (Relation.TRUE if is_true(first) else Relation.FALSE)
+    if first.kind is Kind.NULL:
+        return relation is Relation.ABSENT
+    return relation in (Relation.TRUE, Relation.PRESENT) and first.unquoted not in ("", "0", "0.0")
+
+
+def always_fails(assertion: Assertion) -> bool:
+    operands = assertion.operands
+    return assertion.relation is Relation.FAIL or bool(
+        operands and holds_for_constants(opposite(assertion.relation), operands)
+    )
