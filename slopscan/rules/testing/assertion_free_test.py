@@ -1,0 +1,136 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.testing.assertions import assertions_in, readable
+from slopscan.rules.testing.helpers import delegates_check, is_collected
+from slopscan.rules.testing.skips import skip_marks
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import callee, name_words
+from slopscan.syntax.unit import Unit
+
+_ONLY_RUNS = re.compile(
+    r"\b(not|no|never|without|t|doesnt|dont|wont|cannot) (\w+ ){0,3}?"
+    r"(rais|throw|crash|panic|fail|error|except|warn|hang|deadlock|leak|blow|break|explod|block|recurs|race"
+    r"|overflow|propagat)"
+    r"|\b(smoke|sanity|compiles?|compilation|bench\w*|perf\w*|stress|fuzz\w*|race|regression|context loads|noop|no op"
+    r"|importable|imports?|type ?checks?|types?|typings?|infers?|safe(ly)?|idempotent|tolerates?|survives?|send|sync)$"
+    r"|\b(smoke|compiles?|bench\w*|regression|nothrow|importable|typecheck\w*|infers?)\b"
+)
+_ACCEPTS = re.compile(
+    r"\b(valid|validates?|allow\w*|accept\w*|can|support\w*|ok|okay|permit\w*|ignor\w*|pass(es)?|succe\w+|works?"
+    r"|handles?|issue|ticket|bug|concurren\w+|twice|empty|none|null|nil|missing|no|not|without|\d{3,})\b"
+)
+_EXPECTING = re.compile(r"(?i)expect|should_panic|timeout|raises|throws|bench|snapshot|compare|quickcheck|given")
+_TYPE_TEST = re.compile(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|@type\b")
+_TYPE_TEST_FILE = re.compile(r"test-d\.|[._/-]typ(es?|ing|e_check)[._/-]|dtslint|(^|/)(ui|compile[-_]\w+)/")
+_PRINTS = re.compile(
+    r"e?p?print(ln|f)?|puts|dbg|var_dump|NSLog|Write-\w+|(console|Console|System\.out|IO)\..*|fmt\.Print.*|t\.Logf?"
+)
+_OWN_METHOD = re.compile(r"(self|\$?this|cls|super|\(\))\.\w+")
+_INHERITS_BARE_CALLS = frozenset({"java", "kotlin", "csharp", "scala", "swift"})
+_LANGUAGES = f"{MAIN_LANGUAGES} csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
+"""Not Bash, where every command is a check of its exit status."""
+_BASE_CASES = frozenset({"TestCase", "unittest.TestCase", "XCTestCase", "Minitest::Test"})
+
+
+@rule(Unit, item=7, level=Level.WARNING, languages=_LANGUAGES)
+def assertion_free_test(unit: Unit) -> Iterator[Hit]:
+    """A test checks nothing, so it passes whatever the code returns.
+
+    ## Why it matters
+    It adds to coverage and to the count of tests while it protects no behaviour.
+
+    ## Not reported
+    Tests that assert in a helper, expect an exception, take a snapshot, unwrap a result or check types;
+    benchmarks; skipped tests; tests whose name or comment says that the code only must not throw.
+
+    ## Example
+    ```python
+    # file: test_cart.py
+    def test_total():
+        result = total([2, 3])
+        print(result)
+    ```
+    Instead:
+    ```python
+    # file: test_cart.py
+    def test_total():
+        assert total([2, 3]) == 5
+    ```
+    """
+    if not unit.tests or _TYPE_TEST_FILE.search(unit.path):
+        return
+    unit = unit.once(readable)
+    for test in unit.tests:
+        if assertions_in(unit, test.node) or test.is_abstract or _can_fail(unit, test) or _is_excused(unit, test):
+            continue
+        remedy = "Assert the result or the effect that its name promises."
+        if _shows_result(test):
+            yield Hit(test.node, f"{test.title} prints or returns its result and asserts nothing.", remedy)
+        elif all(statement.kind is Kind.NOOP for statement in test.statements):
+            yield Hit(test.node, f"{test.title} runs no code and asserts nothing.", remedy)
+        elif _drops_result(test) or not (_ACCEPTS.search(_words(test.name)) or unit.doc(test)):
+            yield Hit(test.node, f"{test.title} runs the code and asserts nothing about it.", remedy)
+
+
+def _can_fail(unit: Unit, test: Function) -> bool:
+    body = test.node.get(Slot.BODY)
+    for node in body.walk() if body else ():
+        if node.kind in (Kind.RAISE, Kind.ERROR, Kind.IMPORT) or (node.kind is Kind.UNARY and "?" in node.words):
+            return True
+        if (
+            node.kind is Kind.ASSIGN
+            and unit.language.group == "elixir"
+            and not node.text_of(Slot.TARGET).isidentifier()
+        ):
+            return True
+        if node.kind is Kind.CALL and (delegates_check(unit, node) or _is_inherited(unit, test, node)):
+            return True
+    return unit.language.group == "swift" and "throws" in test.node.words
+
+
+def _is_inherited(unit: Unit, test: Function, call: Node) -> bool:
+    """Whether a call may go to a helper that this file does not show."""
+    name = callee(call)
+    if _PRINTS.fullmatch(name):
+        return False
+    if name in test.parameter_names or (unit.language.group == "rust" and "!" in call.words):
+        return name not in ("vec", "format")
+    if not test.owner or _BASE_CASES.issuperset(test.owner.bases):
+        return False
+    is_bare = unit.language.group in _INHERITS_BARE_CALLS and "." not in name and "new" not in call.words
+    return is_bare or bool(_OWN_METHOD.fullmatch(name))
+
+
+def _is_excused(unit: Unit, test: Function) -> bool:
+    node = test.node
+    if any(_EXPECTING.search(decorator.text) for decorator in node.all(Slot.DECORATOR)):
+        return True
+    if skip_marks(unit, test) or test.is_override or not is_collected(unit, test):
+        return True
+    if node.parent and node.parent.slot is Slot.OBJECT:
+        return True
+    comments = [comment.text for comment in unit.comments_between(node.line - 1, node.end_line)]
+    return any(_ONLY_RUNS.search(_words(text)) or _TYPE_TEST.search(text) for text in (test.name, *comments))
+
+
+def _words(text: str) -> str:
+    return " ".join(name_words(text))
+
+
+def _shows_result(test: Function) -> bool:
+    return any(
+        (node.kind is Kind.CALL and _PRINTS.fullmatch(callee(node)))
+        or (node.kind is Kind.RETURN and any(child.kind is Kind.BOOLEAN for child in node.children))
+        for node in test.own_nodes
+    )
+
+
+def _drops_result(test: Function) -> bool:
+    """Whether it ends by keeping a result that nothing reads."""
+    last = test.statements[-1]
+    return last.kind is Kind.ASSIGN and last.text_of(Slot.TARGET).isidentifier() and last.text_of(Slot.TARGET)[0] != "_"

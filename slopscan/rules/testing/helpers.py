@@ -1,0 +1,63 @@
+"""Ways in which a test can fail without an assertion of its own."""
+
+import re
+
+from slopscan.rules.testing.assertions import assertions_in
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, callee, name_words
+from slopscan.syntax.unit import Unit
+
+_CHECKING_WORDS = frozenset(
+    """assert asserts assertion assertions expect expects expected expecting expectation verify verifies verified
+    check checks should must ensure require raises warns throws throw fail fails snapshot snapshots approve compare
+    match matches test tests bench benchmark measure unwrap panic unreachable received deprecated wait eventually
+    refute same eq equal equals done reject intercept fulfill golden compile""".split()
+)
+_CHECKING_CALLS = re.compile(
+    r"(screen\.|.*\)\.)?(get|find)(All)?By(Role|Text|Label\w*|TestId|Title|\w+Text)|(cy|t)\..*"
+)
+_SUPPORT = re.compile(r"(?i)(?<![a-z])(tests?|testing|helpers?|utils?|support|common|conftest|harness|shared)(?![a-z])")
+_FRAMEWORKS = re.compile(r"testing-library|unittest|django\.|playwright|junit|node:test|bun:test")
+_CONTEXTS = frozenset({"t", "tb", "done", "assert"})
+_HARMLESS = re.compile(r"t\.(Logf?|Parallel|Helper|TempDir|Setenv|Cleanup|Name|log)")
+
+
+def delegates_check(unit: Unit, call: Node) -> bool:
+    """Whether a call may check something: by its name, its body, its origin, or the test context it is given."""
+    name = callee(call)
+    if name == "t.Run":
+        return call.children[-1].kind is not Kind.FUNCTION
+    if _HARMLESS.fullmatch(name):
+        return False
+    if not _CHECKING_WORDS.isdisjoint(name_words(name)) or _CHECKING_CALLS.fullmatch(name):
+        return True
+    if any(argument.text in _CONTEXTS for argument in call.all(Slot.ARGUMENT) if argument.kind is Kind.NAME):
+        return True
+    return called_name(call) in unit.once(_checking_functions) or name.partition(".")[0] in unit.once(_support_names)
+
+
+def is_collected(unit: Unit, test: Function) -> bool:
+    """Whether a runner would take it for a test. Python's look only in some files, and pass over fixtures."""
+    if unit.language.group != "python":
+        return True
+    is_value = any(name.endswith(("fixture", "property")) for name in test.decorators)
+    return not is_value and re.search(r"(^|/)test[^/]*$|_tests?\.py$", unit.path) is not None
+
+
+def _checking_functions(unit: Unit) -> set[str]:
+    """The names of this file's test helpers that assert or throw, themselves or through one another."""
+    helpers = [one for one in unit.functions if one.name and unit.is_test_code(one.node)]
+    names = {one.name for one in helpers if assertions_in(unit, one.node) or one.node.find(Kind.RAISE)}
+    calls = {one: set(map(called_name, one.node.find(Kind.CALL))) for one in helpers if one.name not in names}
+    names |= {one.name for one, called in calls.items() if not _CHECKING_WORDS.isdisjoint(name_words(" ".join(called)))}
+    while more := {one.name for one, called in calls.items() if one.name not in names and called & names}:
+        names |= more
+    return names
+
+
+def _support_names(unit: Unit) -> set[str]:
+    imports = [node.text for node in unit.nodes(Kind.IMPORT)]
+    own = [text for text in imports if _SUPPORT.search(text) and not _FRAMEWORKS.search(text)]
+    return {word for text in own for word in re.findall(r"\w+", text)}
