@@ -1,0 +1,158 @@
+"""The tests on both sides of a change, and the facts that can excuse the loss of one."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+from slopscan.rules.change import Change, FileChange, Version
+from slopscan.rules.testing.assertions import Assertion, assertions, assertions_in, readable
+from slopscan.rules.testing.helpers import delegates_check, is_collected
+from slopscan.rules.testing.values import squeezed
+from slopscan.source.roles import Role
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, name_words
+from slopscan.syntax.unit import Unit
+
+_WORD = re.compile(r"[^\W\d]\w{2,}")
+_MOSTLY = 0.75
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    file: FileChange
+    unit: Unit
+    function: Function
+
+    @cached_property
+    def checks(self) -> list[Assertion]:
+        return assertions_in(self.unit, self.function.node)
+
+    @cached_property
+    def helpers(self) -> list[str]:
+        """The names of the calls outside its assertions that may check something."""
+        calls = self.function.node.find(Kind.CALL)
+        outside = (call for call in calls if not any(check.node.contains(call) for check in self.checks))
+        return [called_name(call) for call in outside if delegates_check(self.unit, call)]
+
+    @cached_property
+    def calls(self) -> set[str]:
+        """The names that it calls, other than those of assertions."""
+        spelled = {part for check in self.checks for part in check.name.split(".")}
+        return set(map(called_name, self.function.node.find(Kind.CALL))) - spelled - {"Errorf", "Fatalf", "len"}
+
+    @cached_property
+    def body(self) -> str:
+        return "".join(map(squeezed, self.function.statements))
+
+
+def wording(check: Assertion) -> str:
+    """What identifies an assertion wherever it stands, and in whichever framework's spelling."""
+    return f"{check.relation.name} {sorted(map(squeezed, check.operands))}" if check.operands else squeezed(check.node)
+
+
+class SuiteChange:
+    def __init__(self, change: Change) -> None:
+        self.change = change
+        self.old = [case for file in change.files for case in _cases(file, file.before)]
+        self.new = [case for file in change.files for case in _cases(file, file.after)]
+
+    @cached_property
+    def pairs(self) -> dict[Case, Case]:
+        """For each test that is still one, what it has become."""
+        by_place = {(case.unit.path, case.function.node.start): case for case in self.old}
+        pairs = {}
+        for case in self.new:
+            was = self.change.predecessor(case.function)
+            if was and (old := by_place.get((was.node.source.path, was.node.start))):
+                pairs[old] = case
+        taken = set(pairs.values())
+        free = {case.function.name: case for case in self.new if case not in taken}
+        return pairs | {
+            old: free.pop(old.function.name) for old in self.old if old not in pairs and old.function.name in free
+        }
+
+    @cached_property
+    def added(self) -> list[Case]:
+        kept = set(self.pairs.values())
+        return [case for case in self.new if case not in kept]
+
+    @cached_property
+    def gained(self) -> Counter[str]:
+        """The wordings of the assertions that stand in a test or helper where they did not before."""
+        gained: Counter[str] = Counter()
+        for file in self.change.files:
+            before, after = (_placed(version) for version in (file.before, file.after))
+            gained.update(said for _, said in (after - before).elements())
+        return gained
+
+    def has_lost_subject(self, node: Node) -> bool:
+        """Whether this test code mentions something that the change took out of the code under test."""
+        return not self._retired.isdisjoint(_WORD.findall(node.text))
+
+    def is_absorbed(self, old: Case) -> bool:
+        """Whether a test that is gone was merged, parametrised, rewritten, or only repeated another."""
+        if any(case.body == old.body for case in self.new):
+            return True
+        if sum(wording(check) in self.gained for check in old.checks) >= _MOSTLY * len(old.checks) > 0:
+            return True
+        words = set(name_words(old.function.name)) - {"test", "should"}
+        for case in self.added:
+            is_namesake = len(words & set(name_words(case.function.name))) >= _MOSTLY * len(words)
+            if is_namesake or (case.checks and len(old.calls & case.calls) >= _MOSTLY * len(old.calls)):
+                return True
+        return self.has_moved_data(old.function.node)
+
+    def has_moved_data(self, node: Node) -> bool:
+        """Whether most of its literals reappear in added lines, as the rows of a table do."""
+        literals = {part.unquoted for part in node.walk() if part.kind in (Kind.STRING, Kind.NUMBER)}
+        literals = {text for text in literals if "%" not in text}
+        found = sum(bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._added_text)) for text in literals)
+        return found >= _MOSTLY * len(literals) > 0
+
+    @cached_property
+    def _added_text(self) -> str:
+        lines = []
+        for file in self.change.files:
+            unit = file.after.unit if file.after else None
+            if file.after and (unit.tests or unit.role is Role.TEST if unit else "test" in file.after.path):
+                code = set(unit.source_lines) if unit else range(len(file.after.lines) + 1)
+                lines += [file.after.lines[line - 1] for _, added in file.hunks for line in added if line in code]
+        return "\n".join(lines)
+
+    @cached_property
+    def _retired(self) -> set[str]:
+        """Words that a file of the code under test has lost, unless another gained them."""
+        lost: set[str] = set()
+        moved: set[str] = set()
+        for file in self.change.files:
+            before, after = _vocabulary(file.before), _vocabulary(file.after)
+            lost |= before - after
+            moved |= after - before
+        return lost - moved
+
+
+def _cases(file: FileChange, version: Version | None) -> Iterable[Case]:
+    unit = version.unit.once(readable) if version and version.unit else None
+    return [Case(file, unit, test) for test in unit.tests if is_collected(unit, test)] if unit else []
+
+
+def _placed(version: Version | None) -> Counter[tuple[str, str]]:
+    placed: Counter[tuple[str, str]] = Counter()
+    if version and version.unit:
+        unit = version.unit.once(readable)
+        for check in unit.once(assertions):
+            around = unit.function_around(check.node)
+            placed[around.qualified_name if around else "", wording(check)] += 1
+    return placed
+
+
+def _vocabulary(version: Version | None) -> set[str]:
+    unit = version.unit if version else None
+    if unit is None or unit.role is Role.TEST:
+        return set()
+    named = [node for kind in (Kind.NAME, Kind.LABEL, Kind.TYPE, Kind.STRING) for node in unit.nodes(kind)]
+    return set(_WORD.findall(" ".join(node.text for node in named if not unit.is_test_code(node))))
