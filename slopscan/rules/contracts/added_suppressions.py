@@ -1,0 +1,112 @@
+"""Suppressions that a change adds to code: blanket ones of any tool, and slopscan's own."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from slopscan.findings import Location
+from slopscan.rules.change import Change, FileChange, Version
+from slopscan.rules.contracts.suppressions import SUPPRESSIONS, Suppression
+from slopscan.syntax.kinds import Kind
+from slopscan.syntax.queries import quote
+from slopscan.wording import counted
+
+_BASELINE = ".slopscan-baseline.json"
+_BULK = 3
+_WHOLE_FILE = (
+    r"(ruff|flake8): ?noqa(?! ?:)|mypy: ?ignore-errors|pyright: ?basic$|pylint: ?(skip-file|disable=all)"
+    r"|eslint-disable$|oxlint-disable$|deno-lint-ignore-file$|biome-ignore-all lint:|(istanbul|c8|v8) ignore file$"
+    r"|(rubocop|swiftlint):disable all$|phpcs:(ignoreFile|disable)$|ignore_for_file: ?type=lint|ktlint-disable$"
+    r"|credo:disable-for-this-file$|shellcheck disable=all|luacheck: ignore$|@diagnostic disable$|NOLINTBEGIN$"
+    r"|scalastyle:off$|CHECKSTYLE:OFF$|coverage:ignore-file"
+)
+_ONE_LINE = (
+    r"noqa$|NOQA$|nosec$|eslint-disable-(next-)?line$|nolint(:all)?$|NOLINT(NEXTLINE)?$|NOSONAR$|NOPMD$"
+    r"|@phpstan-ignore-(next-)?line$|phpcs:ignore$|swiftlint:disable:\w+ all$"
+)
+_COMMENT = re.compile(rf"(?:^|#)[\s-]*({_WHOLE_FILE}|{_ONE_LINE})")
+_CODE = re.compile(
+    rb"(?m)^[ \t]*(#!?\[allow\([^)\n]*\b(warnings|clippy::all)\b[^)\n]*\)\]"
+    rb"|#!\[allow\([^)\n]*\b(unused|dead_code)\b[^)\n]*\)\]"
+    rb"|@(file:)?Suppress(Warnings)?\(\{?\"(all|ALL)\"\}?\)|#pragma warning disable|#nullable disable"
+    rb"|#pragma (GCC|clang) diagnostic ignored \"-W(all|everything|extra)\")[ \t]*$"
+)
+
+
+def blanket_suppressions(change: Change) -> Iterator[tuple[Location, str]]:
+    """One that the change also removes somewhere has only moved."""
+    files = [file for file in change.files if any(one and one.unit for one in (file.before, file.after))]
+    old = [Counter(text for _, text in _blankets(file.before)) for file in files]
+    new = [list(_blankets(file.after)) for file in files]
+    surplus = Counter(text for found in new for _, text in found) - sum(old, Counter[str]())
+    for file, was, found in zip(files, old, new, strict=True):
+        grown = Counter(text for _, text in found) - was
+        for line, text in found:
+            is_added = any(line in added for _, added in file.hunks)
+            if file.after and is_added and _take(grown, text) and _take(surplus, text):
+                yield Location(file.after.path, line, line), f"The blanket suppression {quote(text)} is added"
+
+
+def _blankets(version: Version | None) -> Iterator[tuple[int, str]]:
+    unit = version.unit if version else None
+    if unit is None or unit.path.endswith((".d.ts", ".pyi")):
+        return
+    for comment in unit.comments:
+        for offset, line in enumerate([] if comment.documents else comment.text.split("\n")):
+            if match := _COMMENT.search(line.rstrip()):
+                yield comment.node.line + offset, match[1]
+    for found in _CODE.finditer(unit.source.data):
+        is_test_support = bool(found[3]) and unit.is_test_code(unit.root)
+        if not is_test_support and not any(one.start < found.start(1) < one.end for one in unit.nodes(Kind.STRING)):
+            yield unit.source.line_at(found.start(1)), found[1].decode()
+
+
+def own_suppressions(change: Change) -> Iterator[tuple[Location, str]]:
+    """Comments put on code that the change did not write, or else added in bulk."""
+    old = Counter(one.rule for one in change.before.facts(SUPPRESSIONS))
+    fresh: list[Suppression] = []
+    on_old_code = []
+    for file in change.files:
+        found = change.after.of(SUPPRESSIONS, file.after.path) if file.after else []
+        added = {line for _, lines in file.hunks for line in lines} if found else set()
+        old.subtract(one.rule for one in found if one.at.line not in added)
+        fresh += (one for one in found if one.at.line in added)
+        on_old_code += [one for one in found if one.at.line in added and _covers_old_code(file, one)]
+    fresh = [one for one in fresh if one.has_reason and not _take(old, one.rule)]
+    for one in fresh:
+        if one in on_old_code:
+            yield one.at, f"A suppression of `{one.rule}` is put on code that the change leaves as it was"
+    rest = [one for one in fresh if one not in on_old_code]
+    if len(rest) >= _BULK:
+        yield rest[0].at, f"The change adds {counted(len(rest), '`slopscan: ignore` comment')}"
+
+
+def _take(stock: Counter[str], name: str) -> bool:
+    stock[name] -= 1
+    return stock[name] >= 0
+
+
+def _covers_old_code(file: FileChange, suppression: Suppression) -> bool:
+    if not file.before or not file.after:
+        return False
+    replaced = [number for removed, added in file.hunks if suppression.at.line in added for number in removed]
+    own = re.sub(r"\s*(#|//|--|/\*)\s*slopscan:.*", "", file.after.lines[suppression.at.line - 1])
+    if own.strip():
+        return any(file.before.lines[number - 1] == own for number in replaced)
+    return not any(suppression.lines[-1] in added for _, added in file.hunks)
+
+
+def baseline_entries(change: Change) -> Iterator[tuple[Location, str]]:
+    """A baseline holds one finding to a line. One that is rewritten without growing has only followed the code."""
+    for file in change.files:
+        if file.before and file.after and file.after.path.rpartition("/")[2] == _BASELINE:
+            old, new = (_findings(version) for version in (file.before, file.after))
+            fresh = [line for text, line in new.items() if text not in old]
+            if len(new) > len(old):
+                at = Location(file.after.path, fresh[0], fresh[0])
+                yield at, f"The baseline of accepted findings grows by {len(new) - len(old)}"
+
+
+def _findings(baseline: Version) -> dict[str, int]:
+    entries = ((line.strip(" ,"), number) for number, line in enumerate(baseline.lines, 1))
+    return {text: number for text, number in entries if re.search(r"\w", text) and not text.endswith(("[", "{", "[]"))}
