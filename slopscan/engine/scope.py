@@ -1,5 +1,6 @@
 """What a scan looks at: one tree, or the change between two."""
 
+import json
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -50,7 +51,22 @@ def resolve_scope(
     after = checkout.index() if staged else checkout.working_tree()
     description = "the staged change" if staged else f"the change since {base or 'HEAD'}"
     check_names(load_settings(after.read))
-    return Scope(checkout, description, judging_settings(before, after), after, before)
+    declared = () if staged or base is not None else _declared_files(checkout.root)
+    return Scope(checkout, description, judging_settings(before, after), after, before, declared=declared)
+
+
+def _declared_files(root: Path) -> tuple[str, ...]:
+    """Those that an agent listed in `.scope.json`, without the ones that a hook added because they were edited."""
+    try:
+        contract = json.loads((root / ".scope.json").read_bytes())
+    except (OSError, ValueError, RecursionError):
+        return ()
+    if not isinstance(contract, dict) or not isinstance(files := contract.get("files"), list):
+        return ()
+    undeclared = contract.get("undeclared")
+    added = undeclared if isinstance(undeclared, list) else []
+    names = (name for name in files if isinstance(name, str) and name.strip() and name not in added)
+    return tuple(name.removeprefix(f"{root}{os.sep}") for name in names)
 
 
 def judging_settings(before: Tree, after: Tree) -> Settings:
