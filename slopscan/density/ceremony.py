@@ -1,6 +1,6 @@
 """Tells statements that do work from ceremony."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -35,8 +35,11 @@ def tallies(unit: Unit) -> dict[Function, Tally]:
     """For `unit.once`. What lies in an inner function counts for that function alone."""
     kinds: dict[Node, Counter[str]] = {function.node: Counter() for function in unit.functions}
     for block in unit.nodes(Kind.BLOCK):
-        if (owner := block.enclosing(Kind.FUNCTION, Kind.CLASS)) in kinds and owner:
+        owner = block.enclosing(Kind.FUNCTION, Kind.CLASS)
+        if owner and owner.kind is Kind.FUNCTION:
             kinds[owner].update(_classify(block.children, owner))
+    for function, count in _count_aliases(unit).items():
+        kinds[function].update({ALIAS: count, "": -count})
     for comment in unit.once(restating_comments):
         if comment.subject and (owner := comment.subject.enclosing(Kind.FUNCTION)):
             kinds[owner][RESTATING] += 1
@@ -63,8 +66,6 @@ def _classify(statements: Sequence[Node], function: Node) -> list[str]:
 
 def _ceremony_kind(statement: Node, previous: Node | None, function: Node) -> str:
     kind = statement.kind
-    if kind is Kind.ASSIGN:
-        return ALIAS if _is_alias(statement) else ""
     if kind is Kind.IF or kind is Kind.ASSERT:
         condition = statement.get(Slot.CONDITION)
         return IDLE_CHECK if condition and _is_foregone(condition, previous, function) else ""
@@ -74,14 +75,28 @@ def _ceremony_kind(statement: Node, previous: Node | None, function: Node) -> st
     return LOG_LINE if may_log and is_logging(statement) else ""
 
 
-def _is_alias(assignment: Node) -> bool:
-    """A second name for a variable. An assignment in a branch or loop chooses or tracks a value, which is work."""
-    target, value = assignment.get(Slot.TARGET), assignment.get(Slot.VALUE)
-    if not target or not value or target.kind is not Kind.NAME or value.kind is not Kind.NAME:
+def _count_aliases(unit: Unit) -> Counter[Node]:
+    """By function, the locals that are only a second name for a variable. One that is assigned again is work."""
+    candidates: dict[Node, list[str]] = defaultdict(list)
+    for assignment in unit.nodes(Kind.ASSIGN):
+        if _copies_a_name(assignment) and (
+            Trait.DECLARATION in assignment.words or not unit.language.declares_variables
+        ):
+            owner = assignment.enclosing(Kind.FUNCTION, Kind.CLASS)
+            if owner and owner.kind is Kind.FUNCTION and Trait.CONSTRUCTOR not in owner.words:
+                candidates[owner].append(assignment.text_of(Slot.TARGET))
+    counts = Counter[Node]()
+    for function, names in candidates.items():
+        bound = Counter(node.text for node in function.walk() if node.slot is Slot.TARGET)
+        counts[function] = sum(bound[name] == 1 for name in names)
+    return +counts
+
+
+def _copies_a_name(assignment: Node) -> bool:
+    value = assignment.get(Slot.VALUE)
+    if not value or value.kind is not Kind.NAME or not assignment.is_statement or value.text.isupper():
         return False
-    holder = assignment.parent.parent if assignment.parent else None
-    is_unconditional = holder is not None and holder.kind in (Kind.FUNCTION, Kind.TRY)
-    return is_unconditional and assignment.operator == "=" and not value.text.isupper()
+    return [target.kind for target in assignment.all(Slot.TARGET)] == [Kind.NAME] and assignment.operator == "="
 
 
 def _assigned(statement: Node | None, name: Node) -> Node | None:

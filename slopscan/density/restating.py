@@ -11,6 +11,9 @@ from slopscan.syntax.queries import called_name, is_logging
 from slopscan.syntax.unit import Unit
 
 _PLAIN = re.compile(r"(?:(?:Step )?\d+[.:)] +)?([A-Za-z][\w' ,`.-]{2,78}?)(?:\(\))?[.:]?")
+_MORE_THAN_WORDS = re.compile(r"\.\.|--|\[\]|\bas.is\b")
+_STRING = re.compile(r"""(["'`])(?![\w.-]+\1[\])])(.*?)(\1|\Z)""", re.DOTALL)
+"""Any string but a key such as `["name"]`. A comment that sums up a query or a long literal is of some help."""
 _GLUE = stems("the a an this that these its their our of to for from in into on with by and as at is are it we given")
 _FILLER = stems("all each every new current now then up out over through value variable object instance data result")
 _PRODUCING = "get set create make build init calculate store save define declare assign retrieve fetch extract"
@@ -19,7 +22,7 @@ _IMPLIED = {
     Kind.CALL: stems("call invoke run execute perform function method list array"),
     Kind.RETURN: stems("return get calculate create build call back final"),
     Kind.RAISE: stems("raise throw error"),
-    Kind.IF: stems("check if whether see has"),
+    Kind.IF: stems("check if whether see has list array string"),
     Kind.LOOP: stems("loop iterate go process item element list array"),
     Kind.SWITCH: stems("switch check handle based"),
     Kind.WITH: stems("use"),
@@ -35,7 +38,7 @@ _SPELLED_OUT = [
     for pattern, words in {
         r"\+\+|\+= ?1\b": "increment increase one 1",
         r"--|-= ?1\b": "decrement decrease one 1",
-        r"\+": "add sum",
+        r"\+=|(=|return) \w+ \+ \w+;?$": "add sum",
         r" \* |\*=": "multiply",
         r" / |/=": "divide",
         r" - |-=": "subtract",
@@ -44,17 +47,27 @@ _SPELLED_OUT = [
         r"len(gth)?\b.*(==|>) ?0|^if not ": "empty",
         r"\b(assert|expect)": "assert check verify",
         r"\b(print|console\.)": "print log output display console message",
+        r"\b_?log": "log message",
+        r"(?i)\b(to_?)?(lower|upper|str|int|float|string)(_?case)?\(": "convert lowercase uppercase",
+        r"(?i)\.(commit|rollback)\(": "transaction changes",
+        r"\.(read|write)\w*\(": "file contents",
+        r"(?i)\bsleep\(": "wait second",
+        r"\bres\.(json|send|status)\(|\bjsonify\(": "send response",
+        r"\b(raise|throw)\b": "raise throw error",
+        r"\breturn\b": "return",
         r"\b(get|fetch|find|load)": "get fetch retrieve",
     }.items()
 ]
+_GLANCE = 160
 _CONTAINERS = frozenset({Kind.BLOCK, Kind.CASE})
 _ALL_SPELLED = frozenset().union(*(words for _, words in _SPELLED_OUT))
 _NOUNS = stems("list array string item element module library package required error function method final")
 
 _DOC_FILLER = _GLUE | stems(
     "function method class helper object instance new current specified provided value get return set create"
-    " getter setter represent param arg summary brief synopsis"
+    " define interface getter setter represent param arg summary brief synopsis"
 )
+_SELF_REFERENCE = stems("function method class")
 _CONSTRUCTING = stems("init construct constructor")
 _SECTION = re.compile(
     r"^\s*(Args|Arguments|Parameters|Returns|-{3,}):?\s*$|</?(summary|returns|param)\b( name=)?"
@@ -62,10 +75,12 @@ _SECTION = re.compile(
     re.MULTILINE,
 )
 _PLAIN_DOC = re.compile(r"[\w\s.,:'`$\">()\[\]-]+")
+_TITLE = re.compile(r"(?i)^\S+$|(:|functions|methods|helpers|classes)$")
+_MOST_WORDS_BEYOND_NAME = 3
 _LONGEST_DOC = 400
 _INERT_DECORATORS = re.compile(r"(.*\.)?(staticmethod|classmethod|property|setter|fixture|dataclass|mark\.\w+|Test)")
-_DOCUMENTS_PUBLIC_API = frozenset({"go", "rust", "java", "csharp", "kotlin", "scala", "swift", "dart", "elixir"})
-"""Languages whose compilers or standard linters ask for a doc comment on everything public."""
+_DOCUMENTS_PUBLIC_API = frozenset("go rust java csharp kotlin scala swift dart elixir c cpp objc lua".split())
+"""Languages whose compilers, linters or documentation tools ask for a doc comment on everything public."""
 _PLAIN_COMMENTS_DOCUMENT = frozenset({"go", "ruby", "c", "cpp", "objc", "lua", "bash"})
 
 
@@ -78,7 +93,7 @@ def restating_docs(unit: Unit) -> dict[Definition, Comment]:
     """For `unit.once`. Docstrings, and comments above definitions, that only spell out the signature."""
     found = {}
     for comment in unit.comments:
-        if len(comment.text) < _LONGEST_DOC and not comment.is_trailing:
+        if len(comment.text) < _LONGEST_DOC and not comment.is_trailing and not comment.text.startswith("@"):
             node = comment.subject
             definition = unit.definitions.get(_held_definition(node)) if node else None
             if definition and _restates_signature(unit, comment, definition) and unit.doc(definition) is comment:
@@ -88,20 +103,23 @@ def restating_docs(unit: Unit) -> dict[Definition, Comment]:
 
 def _restates_statement(unit: Unit, comment: Comment) -> bool:
     plain = _PLAIN.fullmatch(comment.text.strip())
-    statement = comment.subject if plain and " " in plain[1] and not DIRECTIVE.match(comment.text) else None
+    is_sentence = plain and " " in plain[1] and not _MORE_THAN_WORDS.search(comment.text)
+    statement = comment.subject if is_sentence and not DIRECTIVE.match(comment.text) else None
     if not plain or not statement or not statement.is_statement or statement.kind not in _IMPLIED:
         return False
     code = _header(statement)
     written, extra = stems(code), stems(plain[1]) - _GLUE - _IMPLIED[statement.kind]
-    if not extra - written <= _FILLER | _ALL_SPELLED:
+    if extra - written - _FILLER - _ALL_SPELLED:
         return False
+    if statement.kind is not Kind.IMPORT and not is_logging(statement):
+        written = stems(_STRING.sub(" ", code))
     spelled = {word for pattern, words in _SPELLED_OUT if pattern.search(code) for word in words}
     if extra - written - spelled - _FILLER or not stems(plain[1]) - _GLUE & (written | spelled):
         return False
     if not _is_attached(comment, statement) or _is_documentation(unit, statement):
         return False
     if _names_the_action(plain[1], statement, spelled):
-        return True
+        return " and " not in plain[1] or not _heads_a_group(statement)
     return not (unit.is_test_code(statement) or comment.is_trailing or _heads_a_group(statement))
 
 
@@ -112,9 +130,12 @@ def _is_attached(comment: Comment, statement: Node) -> bool:
 
 
 def _header(statement: Node) -> str:
-    """A statement's text up to its first block, and no further than a reader takes in at a glance."""
+    """A statement's text as far as a reader takes it in at a glance. A block ends it, unless it only raises."""
+    guarded = statement.statements() if statement.kind is Kind.IF else ()
+    if len(guarded) == 1 and guarded[0].kind is Kind.RAISE:
+        return statement.source.slice(statement.start, min(guarded[0].end, statement.start + _GLANCE))
     inner = (node.start for node in statement.walk_until(_CONTAINERS) if node.kind in _CONTAINERS)
-    return statement.source.slice(statement.start, min(next(inner, statement.end), statement.start + 160))
+    return statement.source.slice(statement.start, min(next(inner, statement.end), statement.start + _GLANCE))
 
 
 def _is_documentation(unit: Unit, statement: Node) -> bool:
@@ -129,15 +150,16 @@ def _names_the_action(text: str, statement: Node, spelled: set[str]) -> bool:
     verb = stems(text.split()[0])
     verbs = _IMPLIED[statement.kind] - _NOUNS
     if statement.kind is Kind.IF:
-        return verb <= verbs
+        return verb <= verbs | (spelled & _IMPLIED[Kind.RAISE])
     called = (stems(called_name(node)) for node in (statement, *statement.walk_until(_CONTAINERS)))
     return verb <= verbs | spelled or any(verb & words for words in called)
 
 
 def _heads_a_group(statement: Node) -> bool:
+    """Whether a title above it would name more than this one statement."""
     following = statement.next
-    is_in_list = statement.kind is Kind.IMPORT or is_logging(statement)
-    return is_in_list or (following is not None and following.line <= statement.end_line + 1)
+    opens_more = statement.kind in (Kind.IMPORT, Kind.IF) or is_logging(statement)
+    return opens_more or (following is not None and following.line <= statement.end_line + 1)
 
 
 def _held_definition(node: Node) -> Node:
@@ -146,30 +168,39 @@ def _held_definition(node: Node) -> Node:
 
 
 def _restates_signature(unit: Unit, comment: Comment, definition: Definition) -> bool:
+    opening = stems(comment.text.lstrip().partition("\n")[0]) - _DOC_FILLER
+    if len(opening - stems(definition.name)) > _MOST_WORDS_BEYOND_NAME:
+        return False
     owner = definition.parent.name if definition.parent else ""
     named = stems(definition.name) | (_CONSTRUCTING if definition.has(Trait.CONSTRUCTOR) else set())
     parts = (child.text for child in definition.node.children if child.slot in (Slot.PARAMETER, Slot.TYPE))
     signature = named | stems(" ".join((owner, *parts)))
-    if not stems(comment.text.lstrip().partition("\n")[0]) - signature <= _DOC_FILLER:
+    if opening - signature:
         return False
     text = _SECTION.sub(" ", comment.text)
     said = stems(text)
     if not said & named or said - _DOC_FILLER - signature:
         return False
-    if not _PLAIN_DOC.fullmatch(text) or "..." in text or DIRECTIVE.match(text) or not _can_go(comment, definition):
+    if (
+        not _PLAIN_DOC.fullmatch(text)
+        or _MORE_THAN_WORDS.search(text)
+        or DIRECTIVE.match(text)
+        or not _can_go(comment, definition)
+    ):
         return False
     is_doc = comment.is_doc or unit.language.group in _PLAIN_COMMENTS_DOCUMENT
     if not is_doc or not _is_public_api(unit, definition):
         return True
     spells_name = len(said & named) > 1 or definition.has(Trait.CONSTRUCTOR)
-    is_the_name = spells_name and not said - _GLUE - signature
+    is_the_name = spells_name and not said - _GLUE - signature - _SELF_REFERENCE
     return unit.language.group not in _DOCUMENTS_PUBLIC_API and (is_the_name or text != comment.text)
 
 
 def _can_go(comment: Comment, definition: Definition) -> bool:
-    """A docstring may be the whole body, or be read as help text or a schema. One word may be a section's title."""
+    """A docstring may be the whole body, or be read as help text or a schema. A comment may be a section's title."""
     if not comment.documents:
-        return comment.is_doc or len(comment.text.split()) > 1 or definition.has(Trait.CONSTRUCTOR)
+        is_title = _TITLE.search(comment.text.strip()) and not definition.has(Trait.CONSTRUCTOR)
+        return comment.is_doc or not (is_title or _heads_a_group(definition.node))
     is_derived = isinstance(definition, Class) and definition.bases
     return (
         bool(definition.statements) and not is_derived and all(map(_INERT_DECORATORS.fullmatch, definition.decorators))

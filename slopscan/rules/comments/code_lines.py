@@ -45,6 +45,8 @@ _STATEMENT = re.compile(
             r"(?:async |local )?(?:defp?|function) [\w.:?!]+\(.*|\[\w+ \w+.*\];",
             r"(?:[\w<>\[\],*&:]+ )+(?:\(.*\) )?[\w:]+(?:<.*>)?\(.*\).*\{",
             r"(?:\w+ )*(?:class|struct|interface|enum) \w+.*\{",
+            r"del \w+[\[.]\S+|import i?pdb;.*|export default \w+;|(?:\w+|''): (?:''|\d+|[Tt]rue|[Ff]alse|\w+\(.*\)),",
+            r"(?P<updated>[a-z]\w{2,}) = (?P=updated) [-+*/] [\w.]+|[a-z]\w{2,} [-+]= [\w.]+",
             r"<[A-Za-z][\w.]*(?: [\w-]+=.*)/?>|<[A-Z]\w* ?/>",
         )
     )
@@ -53,10 +55,14 @@ _FRAGMENT = re.compile(
     r"[\])}.<@].*|.*[;,({\[]|(?:else|try|finally|except.*):?|end|fi|done|pass|break|continue|(?:return|if|raise)\b.*"
     rf"|{_PATH}(?:, \w+)* ?[-+*/]?= ?.+|{_PATH}|(?:'')*"
 )
+_COMMAND = re.compile(
+    r"(?:local|export|readonly) \w+=\S.*|\w+=\$\(.*|(?:\w+_\w+|rm|cp|mv|cd|mkdir|chmod|curl|git|docker|npm"
+    r"|source|printf|sed|grep|tar|sudo) (?:\w+ )?(?:''|[-$./~])[^<\[]*"
+)
 _LONGEST = 200
 
 
-def classify(lines: Iterable[str]) -> Iterator[Line]:
+def classify(lines: Iterable[str], is_shell: bool) -> Iterator[Line]:
     """One verdict for each line. Inside an open bracket, whatever is not plainly prose is a fragment."""
     depth = 0
     for line in lines:
@@ -64,7 +70,7 @@ def classify(lines: Iterable[str]) -> Iterator[Line]:
         opened = sum(map(code.count, "([{")) - sum(map(code.count, ")]}"))
         if _NOT_CODE.search(code):
             yield Line.PROSE
-        elif _STATEMENT.fullmatch(code):
+        elif _STATEMENT.fullmatch(code) or (is_shell and _COMMAND.fullmatch(code)):
             depth += opened
             yield Line.STATEMENT
         elif depth > 0 or _FRAGMENT.fullmatch(code):

@@ -4,25 +4,28 @@ from collections.abc import Iterator
 from slopscan.density.prose import DIRECTIVE
 from slopscan.findings import Level
 from slopscan.rules.comments.code_lines import Line, classify
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
-_HAS_CODE = re.compile(r"[=;{]|\w!?\(|/>|\b(import|return|include|require|echo|puts)\b|-[A-Z]")
+_HAS_CODE = re.compile(r"[=;{$\[]|,$| -\w|\w!?\(|/>|\b(import|return|include|require|echo|puts)\b|-[A-Z]")
 _ILLUSTRATES = re.compile(
     r"(?i)\b(examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|uncomment|instead|becomes?|generat\w+|output"
     r"|you|pseudo\w*|see|would|could|should|because|compile|optional\w*|enable)\b|```"
 )
 _RETIRES = re.compile(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
-_MATHEMATICS = re.compile(r"\w{1,2} = .*|\w{1,4}\([^\"']+\)|\w+\(\w(, ?\w)*\)")
-_PRINTS = re.compile(r"print|puts|dbg")
-_SETTING = re.compile(r"\s*[\w.]+ ?= ?[^(]*")
+_MATHEMATICS = re.compile(
+    r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)"
+)
+_PRINTS = re.compile(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
+_SETTING = re.compile(r"\s*([\w.]+) ?= ?(?! ?\1 )[^(]*")
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def commented_out_code(unit: Unit) -> Iterator[Hit]:
     """Code is kept in a comment.
 
@@ -48,7 +51,8 @@ def commented_out_code(unit: Unit) -> Iterator[Hit]:
     ```
     """
     for comment in unit.comments if unit.role is not Role.EXAMPLE else ():
-        may_be_code = not comment.is_doc and not comment.is_trailing and _HAS_CODE.search(comment.text)
+        is_doc = comment.is_doc or comment.node.text.startswith("##")
+        may_be_code = not is_doc and not comment.is_trailing and _HAS_CODE.search(comment.text)
         if may_be_code and (statement := _disabled_statement(unit, comment)):
             yield Hit(
                 comment.node,
@@ -63,10 +67,12 @@ def _disabled_statement(unit: Unit, comment: Comment) -> str:
     lines = [line for line in comment.text.split("\n") if line.strip()]
     if not lines or not any(line.rstrip()[-1] in ";{}()[]:>'\"" or "=" in line or len(lines) < 3 for line in lines):
         return ""
-    verdicts = list(zip(lines, classify(lines), strict=True))
+    verdicts = list(zip(lines, classify(lines, unit.language.group == "bash"), strict=True))
     statements = [line for line, verdict in verdicts if verdict is Line.STATEMENT]
     prose = [line for line, verdict in verdicts if verdict is Line.PROSE]
     if not statements or (DIRECTIVE.match(lines[0]) and lines[0] not in statements):
+        return ""
+    if _continues_doc(unit, comment) or (statements[0].lstrip().startswith("<") and not _is_in_markup(comment)):
         return ""
     if prose:
         is_disabled = len(prose) * 2 <= len(lines) and not _quotes_code(prose, statements)
@@ -92,31 +98,42 @@ def _is_label(comment: Comment, lines: list[str]) -> bool:
         name = first.partition("=")[0].strip()
         is_in_use = subject is not None and subject.text.startswith(f"{name} =")
         return not is_in_use and not name.startswith(("self.", "this."))
-    if first.startswith("<"):
-        return not any(
-            node.kind is Kind.MARKUP for node in (comment.parent, *comment.parent.ancestors(), subject) if node
-        )
-    if len(lines) > 1:
+    if len(lines) > 1 or first.startswith("<"):
         return False
     if subject.is_statement if subject else comment.parent.kind not in (Kind.CALL, Kind.LIST, Kind.MAP):
-        is_above = subject is not None and subject.line == comment.node.end_line + 1
-        return is_above and _describes(first, comment)
+        return subject is not None and _describes(first, subject)
     return not first.endswith((",", ";"))
 
 
-def _describes(code: str, comment: Comment) -> bool:
-    """Whether a line is notation for the code below it: a formula, or the form in which a function is called."""
-    called = re.search(r"([\w.]+)!?\(", code)
-    if called and comment.subject and code.startswith(f"{comment.subject.text_of(Slot.NAME)}("):
+def _describes(code: str, subject: Node) -> bool:
+    """Whether a line is notation for the code below: a formula, how a function is called, or a branch's case."""
+    name = subject.text_of(Slot.NAME)
+    if name and code.startswith((f"{name}(", f"{name} ")):
         return True
-    if not called or code.endswith((";", "{", ":")) or _PRINTS.match(code):
+    if "(" not in code or code.endswith((";", "{", ":")) or _PRINTS.match(code):
         return False
-    return bool(_MATHEMATICS.fullmatch(code))
+    return bool(_MATHEMATICS.fullmatch(code)) or (_opens_a_branch(subject) and " = " not in code)
 
 
 def _follows_introduction(unit: Unit, comment: Comment) -> bool:
     above = unit.comments_between(comment.node.line - 2, comment.node.line - 1)
     return any(_ILLUSTRATES.search(one.text) or one.text.endswith(":") for one in above)
+
+
+def _continues_doc(unit: Unit, comment: Comment) -> bool:
+    """In Lua only the first line of a doc comment is marked as one."""
+    above = unit.comments_between(comment.node.line - 1, comment.node.line - 1)
+    return any(one.node.text.startswith("---") for one in (*above, comment))
+
+
+def _is_in_markup(comment: Comment) -> bool:
+    return comment.parent.kind is Kind.MARKUP or comment.parent.enclosing(Kind.MARKUP) is not None
+
+
+def _opens_a_branch(statement: Node) -> bool:
+    block = statement.parent
+    branch = block.parent if block and block.children[0] is statement else None
+    return branch is not None and branch.kind in (Kind.IF, Kind.CASE) and statement.kind is not Kind.NOOP
 
 
 def _indent(line: str) -> int:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.rules.comments.diary_phrases import CUES, PHRASES
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
@@ -15,7 +15,7 @@ _RELEASE_NOTE = re.compile(
 )
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def diary_comment(unit: Unit) -> Iterator[Hit]:
     """A comment tells of an edit ("now uses", "changed from", "as requested") instead of the code as it is.
 

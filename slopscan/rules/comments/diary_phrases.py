@@ -45,6 +45,7 @@ PHRASES = (
         _EDITED.replace("|", " "),
         rf"{_OPENING}({_EDITED}) (this |it )?to (use|support|handle|return|include|accept|match|avoid|fix|allow)\b",
         rf"{_OPENING}({_EDITED}) (this |it )?(from \S+( \S+){{0,2}} to \S|for (clarity|readability|better))",
+        r"^(changed|switched) (this|it) to \w|^(changed|updated) the \w+( \w+)? (to|from) \S",
         rf"^(refactored|rewrote|switched to)\b|^({_EDITED}) (the|this) (\w+ ){{0,2}}{_CODE}",
         r"^(changed|switched) (the )?\w+ from \S+ to \S|\((changed|updated) from \S|^changed from \S",
     ),
@@ -54,8 +55,10 @@ PHRASES = (
         rf"(^|\()(removed|added|deleted|dropped|replaced) (?!{_PREPOSITION})(\S+ ){{0,3}}{_CODE}"
         r"(?! (is|are|must|should|will)\b)",
         r"^(removed|added|replaced) (the|this|unused|missing|redundant|old|duplicate) |^added to (fix|support)\b",
+        r"^replaced \S+( \S+)? with \S|^added (for|as part of) the new\b",
         r"\bremoved\W+(as |since )?no longer (needed|used)",
     ),
+    _phrase("new improved", r"^(new|improved) (implementation|approach|version) (using|that|with)\b"),
     _phrase("fixed", r"^fixed (the|a|an|bug|issue|typo|to (use|handle|return))\b"),
     _phrase(
         "moved renamed",
@@ -68,7 +71,8 @@ PHRASES = (
         "now",
         rf"({_OPENING}|\b(this|{_CODE}) )now (also )?(uses|using|returns|supports|includes|handles|accepts|takes"
         r"|calls|validates|delegates|requires|throws|raises)\b",
-        r"\bwe now (use|support)\b.{0,80}\binstead\b|\bnow (correctly|properly) \w+s\b",
+        r"\b(we now|now we) (use|support|return)\b.{0,80}\binstead of\b|\bnow (correctly|properly) \w+s\b",
+        r"^now (async|optional|configurable)\b|^\w+( \w+)? (now (happens|lives)|is now (handled|done)) (in|by)\b",
         suits_tests=True,
     ),
     _phrase(
@@ -79,7 +83,8 @@ PHRASES = (
     _phrase(
         "previously formerly originally",
         rf"{_OPENING}(previously|formerly|originally),? (this|we|it|was|returned|ignored)\b",
-        r"\b(this|that|which|we|it) previously (used|returned|hit|crashed|threw|raised)\b|^previously used \S+[,;]",
+        r"\b(this|that|which|we|it) previously (used|returned|hit|crashed|threw|raised)\b",
+        r"^previously used \S+([,;]| here|$)",
         suits_tests=True,
     ),
     _phrase("used", r"\b(this|we|it) used to (be|use|return|call|have|do)\b", suits_tests=True),
@@ -90,6 +95,6 @@ PHRASES = (
         suits_tests=True,
     ),
     _phrase("fix change refactor", r"\bpre-fix\b|\bbefore this (fix|change|refactor)\b", suits_tests=True),
-    _phrase("was", r"(^|\()was:? (\d[\w.]*|true|false)(\)|$|,| before)", suits_tests=True),
+    _phrase("was", r"(^|\()was:? (\d[\d_.]*[a-z]{0,2}|true|false)(\)|$|,| before)|^was using \S", suits_tests=True),
 )
 CUES = frozenset().union(*(phrase.cues for phrase in PHRASES))

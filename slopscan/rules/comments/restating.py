@@ -2,13 +2,13 @@ from collections.abc import Iterator
 
 from slopscan.density.restating import restating_comments, restating_docs
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def restating_comment(unit: Unit) -> Iterator[Hit]:
     """A comment says nothing that the words of its statement do not.
 
@@ -43,7 +43,7 @@ def restating_comment(unit: Unit) -> Iterator[Hit]:
         )
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def restating_docstring(unit: Unit) -> Iterator[Hit]:
     """A docstring or doc comment only spells out the name and parameters of its definition.
 

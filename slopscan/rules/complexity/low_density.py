@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from slopscan.density.ceremony import ALIAS, FORWARDING, IDLE_CHECK, LOG_LINE, RESTATING, Tally, tallies
 from slopscan.density.restating import restating_docs
 from slopscan.findings import Level, Location
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
-from slopscan.syntax.queries import name_words
+from slopscan.syntax.queries import callee, name_words
 from slopscan.syntax.unit import Unit
 from slopscan.wording import counted, listed
 
@@ -26,7 +26,7 @@ _REPAIRS = {
 }
 
 
-@rule(Unit, item=6, level=Level.WARNING, languages=MAIN_LANGUAGES, threshold=60)
+@rule(Unit, item=6, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=60)
 def low_density(unit: Unit) -> Iterator[Hit]:
     """At least 60% of a function, or of a file's functions together, is ceremony: calls that only forward, second
     names for a value, log lines, comments that repeat the code, and checks that cannot fail.
@@ -77,13 +77,20 @@ def _without_what_is_wanted(unit: Unit, function: Function, tally: Tally) -> Tal
     if unit.is_test_code(function.node):
         return Tally(tally.total, {})
     wanted = set()
-    only_logs = tally.ceremony.keys() == {LOG_LINE} and (not tally.work or not function.name)
-    if unit.role is Role.CLI or only_logs or not _REPORTING.isdisjoint(name_words(function.name)):
+    if LOG_LINE in tally.ceremony and (unit.role is Role.CLI or _is_for_output(function, tally)):
         wanted.add(LOG_LINE)
     if FORWARDING in tally.ceremony and _is_contract(unit, function):
         wanted.add(FORWARDING)
     ceremony = {kind: count for kind, count in tally.ceremony.items() if kind not in wanted}
     return Tally(tally.total - sum(ceremony.values()), ceremony)
+
+
+def _is_for_output(function: Function, tally: Tally) -> bool:
+    if not _REPORTING.isdisjoint(name_words(function.name)):
+        return True
+    if len(tally.ceremony) > 1:
+        return False
+    return not tally.work or not function.name or not any("log" in callee(node).lower() for node in function.own_nodes)
 
 
 def _is_contract(unit: Unit, function: Function) -> bool:

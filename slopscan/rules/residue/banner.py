@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.density.prose import DIRECTIVE
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.queries import locate, quote
@@ -19,7 +19,7 @@ _NOTICE = re.compile(r"(?i)licen[cs]e|copyright|\b(begin|end|todo|fixme|not|neve
 _LONGEST_TITLE = 6
 
 
-@rule(Unit, item=11, level=Level.HINT, languages=MAIN_LANGUAGES)
+@rule(Unit, item=11, level=Level.HINT, languages=EVERY_LANGUAGE)
 def banner(unit: Unit) -> Iterator[Hit]:
     """A comment is only a ruled line, or a short title set in ruled lines.
 

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.node import Node
@@ -19,7 +19,7 @@ _LOGGER = re.compile(r"(?i)(^|[._])(s?log|logger|logging|tracing|nslog)(\.|$)|^(
 _TERMINAL = re.compile(r"(?i)console\.(print|rule|status)|^(echo|Write-Host)$")
 
 
-@rule(Unit, item=11, level=Level.HINT, languages=MAIN_LANGUAGES, one_per_file=True)
+@rule(Unit, item=11, level=Level.HINT, languages=EVERY_LANGUAGE, one_per_file=True)
 def emoji(unit: Unit) -> Iterator[Hit]:
     """An emoji decorates a comment or a log line.
 
