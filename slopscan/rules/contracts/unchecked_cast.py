@@ -1,0 +1,99 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.rule import Hit, rule
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, callee, dotted, quote, unwrapped
+from slopscan.syntax.unit import Unit
+
+_PARSER = re.compile(r"(JSON5?|ya?ml|YAML)\.(parse|load)|readBody")
+_REQUEST_DATA = re.compile(r"(.+\.)?(req|request)\.(body|query)")
+_CLAIMS_NOTHING = re.compile(
+    r"(?:\b(?:unknown|any|object|const|null|undefined|Promise|Array|(?:Any|Unknown)?Record|J(?:son|SON)\w*)\b"
+    r"|<string,|\[\w+: string\]|\w+\??:|\W)*+"
+)
+_CHECKER = re.compile(r"(safeP|p)arse(Async)?|(is|assert|validate|check|ensure|normali[sz]e|saniti[sz]e)([A-Z]\w*)?")
+_LOOKAHEAD = 300
+"""How many nodes after a value are searched for a check of it."""
+
+
+@rule(Unit, item=25, level=Level.HINT, languages="javascript")
+def unchecked_cast(unit: Unit) -> Iterator[Hit]:
+    """Parsed JSON or a request body is given a TypeScript type that nothing checks.
+
+    ## Why it matters
+    The compiler trusts the type from there on, so data of another shape fails far from where it came in.
+
+    ## Not reported
+    Types that claim nothing, such as `unknown`; a value that goes on to a schema, a type guard or a `typeof`
+    test; a deep copy through `JSON.stringify`; and tests.
+
+    ## Example
+    ```typescript
+    const order = JSON.parse(text) as Order;
+    ```
+    Instead:
+    ```typescript
+    const order = orderSchema.parse(JSON.parse(text));
+    ```
+    """
+    if unit.language.name != "typescript":
+        return
+    for node in (*unit.nodes(Kind.CAST), *unit.nodes(Kind.ASSIGN)):
+        claimed, value = node.get(Slot.TYPE), node.get(Slot.VALUE)
+        if not claimed or not value or (node.kind is Kind.ASSIGN and value.kind is Kind.CAST):
+            continue
+        origin = _outside_data(unwrapped(value), unit)
+        if not origin or _CLAIMS_NOTHING.fullmatch(claimed.text) or unit.is_test_code(node) or _is_checked(node):
+            continue
+        yield Hit(
+            node,
+            f"{quote(origin.text)} is taken to be {quote(claimed.text)} unchecked. What if it has another shape?",
+            "Validate it here with a schema or a type guard, and take the type from that.",
+        )
+
+
+def _outside_data(value: Node, unit: Unit) -> Node | None:
+    if value.kind is not Kind.NAME:
+        return value if _is_outside_data(value) else None
+    held = unit.once(_untyped_data).get((value.enclosing(Kind.FUNCTION), value.text))
+    return held if held and held.index < value.index else None
+
+
+def _is_outside_data(value: Node) -> bool:
+    if value.kind is not Kind.CALL:
+        return value.kind is Kind.MEMBER and bool(_REQUEST_DATA.fullmatch(dotted(value)))
+    argument = value.get(Slot.ARGUMENT)
+    if argument is None:
+        return called_name(value) == "json"
+    return bool(_PARSER.fullmatch(callee(value))) and callee(argument) != "JSON.stringify"
+
+
+def _untyped_data(unit: Unit) -> dict[tuple[Node | None, str], Node]:
+    """The variables that hold outside data which has neither a type nor a check, by function and name."""
+    found = {}
+    for node in unit.nodes(Kind.ASSIGN):
+        value = node.get(Slot.VALUE)
+        if not value or value.kind is Kind.CAST or not _is_outside_data(unwrapped(value)):
+            continue
+        if _CLAIMS_NOTHING.fullmatch(node.text_of(Slot.TYPE)) and not _is_checked(node):
+            found[node.enclosing(Kind.FUNCTION), node.text_of(Slot.TARGET)] = unwrapped(value)
+    return found
+
+
+def _is_checked(node: Node) -> bool:
+    holder = node if node.kind is Kind.ASSIGN else node.parent
+    if not holder or holder.kind is not Kind.ASSIGN or not holder.parent:
+        return holder is not None and _is_check(holder)
+    names = {name.text for target in holder.all(Slot.TARGET) for name in target.find(Kind.NAME)}
+    scope = holder.enclosing(Kind.FUNCTION) or holder.parent
+    later = node.source.nodes[holder.stop : min(scope.stop, holder.stop + _LOOKAHEAD)]
+    return any(name.text in names for check in filter(_is_check, later) for name in check.find(Kind.NAME))
+
+
+def _is_check(node: Node) -> bool:
+    if node.kind is Kind.CALL:
+        return bool(_CHECKER.fullmatch(called_name(node))) and not _PARSER.fullmatch(callee(node))
+    return node.kind in (Kind.UNARY, Kind.BINARY) and node.operator in ("typeof", "in", "instanceof")
