@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from slopscan.density.complexity import Complexity, complexities
 from slopscan.findings import Level
 from slopscan.rules.change import Change
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
@@ -16,7 +16,7 @@ _MOST_BRANCHES_BESIDE_A_DISPATCH = 4
 _MIN_COMPLEXITY_ADDED = 3
 
 
-@rule(Unit, item=6, level=Level.WARNING, languages=MAIN_LANGUAGES, threshold=30)
+@rule(Unit, item=6, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=30)
 def complex_function(unit: Unit) -> Iterator[Hit]:
     """A function's cognitive complexity is over 30.
 
@@ -63,7 +63,7 @@ def complex_function(unit: Unit) -> Iterator[Hit]:
             )
 
 
-@rule(Change, item=6, level=Level.WARNING, languages=MAIN_LANGUAGES, threshold=2)
+@rule(Change, item=6, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=2)
 def erosion(change: Change) -> Iterator[Hit]:
     """The change adds two or more branches to a function that was already too complex.
 

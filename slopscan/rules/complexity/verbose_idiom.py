@@ -2,22 +2,23 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import quote, same_code
 from slopscan.syntax.unit import Unit
 
+_LANGUAGES = "python javascript go rust java csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "!", "in", "not in", "instanceof"})
 _COERCIONS = {"python": "bool({})", "javascript": "Boolean({})", "php": "(bool) ({})"}
-_COERCES_BY_BRANCHING = frozenset({"ruby", "lua", "elixir", "c", "cpp", "objc", "powershell", "bash"})
+_COERCES_BY_BRANCHING = frozenset({"ruby", "lua", "elixir", "c", "cpp", "objc", "powershell"})
 _STRICT_BOOLEANS = frozenset({"go", "rust", "java"})
 """Elsewhere `x == true` also tells true from null or from a truthy value."""
 _OR = {"python": "or", "javascript": "||", "ruby": "||", "php": "?:"}
 
 
-@rule(Unit, item=6, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=6, level=Level.WARNING, languages=_LANGUAGES)
 def verbose_idiom(unit: Unit) -> Iterator[Hit]:
     """A branch spells out what its condition already is, as in `if c: return True else: return False`.
 

@@ -10,17 +10,18 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
-ERROR_NAME = re.compile(r"err\d*|\w+Err")
-_ROOT_ERROR = re.compile(
-    r"\[?(\\|::|(java\.lang|kotlin|System|std)(\.|::))?"
-    r"((Base|Runtime|NS)?[Ee]xception|Throwable|StandardError|Object|NonFatal(\(\w+\))?|id|_|\.\.\.)\]?[ &*]*"
+LANGUAGES_THAT_RETHROW = (
+    "python javascript go rust java csharp cpp objc kotlin swift scala ruby php dart elixir powershell"
 )
-_ROOT_ERROR_IN = {"swift": "Error", "dart": "dynamic"}
+LANGUAGES_THAT_CATCH = f"{LANGUAGES_THAT_RETHROW} lua"
+
+_ERROR_NAME = re.compile(r"err\d*|\w+Err")
+_IMPLIED_NAMES = {"swift": "error", "powershell": "$_"}
 _CALLBACK_TAKERS = {
     "javascript": "catch catchError",
     "java": "exceptionally onErrorResume",
     "dart": "catchError",
-    "kotlin": "onFailure getOrElse",
+    "kotlin": "onFailure",
     "rust": "unwrap_or_else",
 }
 _FAILURE_PATTERNS = {
@@ -38,6 +39,8 @@ class Form(Enum):
     """A function given to the likes of `.catch`."""
     CHECK = auto()
     """A test of an error value: `if err != nil`, or an `Err(_)` arm."""
+    WRAPPER = auto()
+    """The likes of `runCatching`. Its body is empty, or is the value that replaces a failure."""
 
 
 @dataclass(frozen=True)
@@ -51,34 +54,29 @@ class Catch:
     """The statement or expression that it is part of."""
     guarded: Sequence[Node]
     """The code whose failure it receives."""
-    body: Node
+    body: Sequence[Node]
     variable: str
     """The name of the error, if it has one."""
+
+    @property
+    def last(self) -> Node:
+        """The part of it that ends last, so that the comments in it lie between `node` and this."""
+        is_callback = self.form is Form.CALLBACK
+        return self.whole if is_callback else self.node.get(Slot.BODY) or self.node
 
     @property
     def calls(self) -> list[Node]:
         return [call for part in self.guarded for call in part.find(Kind.CALL)]
 
 
-def broad_catches(unit: Unit) -> list[Catch]:
-    """For `unit.once`. Those outside tests that take every kind of error."""
-    found = (*clauses(unit), *callbacks(unit), *_nil_checks(unit), *failure_arms(unit))
-    return [
-        catch
-        for catch in found
-        if _is_broad(unit, catch) and not unit.is_test_code(catch.node) and not _is_garbled(catch)
-    ]
-
-
 def clauses(unit: Unit) -> Iterator[Catch]:
     for handler in unit.nodes(Kind.HANDLER):
         attempt, body = handler.parent, handler.get(Slot.BODY)
         if attempt and body:
-            parts = [child for child in handler.children if child is not body]
             opening = unit.source.slice(handler.start, body.start) or handler.text
             header = re.split(r"[\n#{]|/[/*]", opening)[0].strip(" :;")
-            target = next((part.text for part in parts if part.slot is Slot.TARGET), "")
-            yield Catch(Form.CLAUSE, handler, quote(header), attempt, attempt.statements(), body, target)
+            title, variable = quote(header), handler.text_of(Slot.TARGET) or _IMPLIED_NAMES.get(unit.language.group, "")
+            yield Catch(Form.CLAUSE, handler, title, attempt, attempt.statements(), body.children, variable)
 
 
 def callbacks(unit: Unit) -> Iterator[Catch]:
@@ -91,9 +89,8 @@ def callbacks(unit: Unit) -> Iterator[Catch]:
         if arguments[1:] == [function] if name == "then" else name in takers and arguments == [function]:
             parameter = function.get(Slot.PARAMETER)
             variable = parameter.text_of(Slot.TARGET) if parameter else ""
-            subject = receiver(call)
-            title = f"The error callback of `{name}`"
-            yield Catch(Form.CALLBACK, call_label(call), title, call, [subject] if subject else [], body, variable)
+            title, guarded = f"The error callback of `{name}`", [subject] if (subject := receiver(call)) else []
+            yield Catch(Form.CALLBACK, _call_label(call), title, call, guarded, body.children, variable)
 
 
 def failure_arms(unit: Unit) -> Iterator[Catch]:
@@ -108,7 +105,7 @@ def failure_arms(unit: Unit) -> Iterator[Catch]:
             continue
         if (body := node.get(Slot.BODY)) and (subject := test.get(Slot.VALUE)):
             whole = test if is_arm else node
-            yield Catch(Form.CHECK, node, quote(written), whole, [origin(subject)], body, failure[1] or "")
+            yield Catch(Form.CHECK, node, quote(written), whole, [origin(subject)], body.children, failure[1] or "")
 
 
 def is_value_used(call: Node) -> bool:
@@ -123,7 +120,7 @@ def receiver(call: Node) -> Node | None:
     return method.get(Slot.OBJECT) if method else None
 
 
-def call_label(call: Node) -> Node:
+def _call_label(call: Node) -> Node:
     """A method's name, which in a chain may stand lines below the start of the call."""
     method = call.get(Slot.CALLEE)
     return (method.get(Slot.NAME) if method else None) or call
@@ -151,24 +148,13 @@ def nil_tested_error(condition: Node | None, operator: str) -> Node | None:
     if not condition or not right or right.kind is not Kind.NULL or condition.operator != operator:
         return None
     left = condition.get(Slot.LEFT)
-    return left if left and ERROR_NAME.fullmatch(left.text) else None
+    return left if left and _ERROR_NAME.fullmatch(left.text) else None
 
 
-def _nil_checks(unit: Unit) -> Iterator[Catch]:
+def nil_checks(unit: Unit) -> Iterator[Catch]:
     for node in unit.nodes(Kind.IF) if unit.language.group == "go" else ():
         condition, body = node.get(Slot.CONDITION), node.get(Slot.BODY)
         if condition and body and (error := nil_tested_error(condition, "!=")):
-            yield Catch(Form.CHECK, node, quote(f"if {condition.text}"), node, [origin(error)], body, error.text)
-
-
-def _is_broad(unit: Unit, catch: Catch) -> bool:
-    if catch.form is not Form.CLAUSE:
-        return True
-    types = [caught.text for caught in catch.node.all(Slot.TYPE)]
-    root = _ROOT_ERROR_IN.get(unit.language.group)
-    is_filtered = catch.node.get(Slot.CONDITION) or catch.node.get(Slot.PATTERN)
-    return not is_filtered and (not types or any(name == root or _ROOT_ERROR.fullmatch(name) for name in types))
-
-
-def _is_garbled(catch: Catch) -> bool:
-    return any(node.kind is Kind.ERROR for node in (*catch.node.children, *catch.body.walk()))
+            yield Catch(
+                Form.CHECK, node, quote(f"if {condition.text}"), node, [origin(error)], body.children, error.text
+            )

@@ -3,24 +3,25 @@
 import re
 
 from slopscan.rules.errors.catches import Catch, Form
-from slopscan.rules.errors.operations import is_clean_up, is_probe, names_clean_up, only_logs, spoken
+from slopscan.rules.errors.operations import is_clean_up, is_probe, names_clean_up, only_logs, operation, spoken
 from slopscan.rules.errors.reasons import documents_failure, gives_reason, has_reason_within, is_justified
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
 _PROMISES_NOT_TO_FAIL = re.compile(
     r"(try|maybe|attempt)\b.*|.*\b(safe|safely|quiet|quietly|silent|silently|best effort|ignore|ignoring|optional"
     r"|or (null|none|nil|undefined|default|empty|else|zero)|if (possible|available))\b.*"
 )
-_LOADERS = frozenset({"require", "import", "import_module", "__import__"})
+_USER_ACTION = re.compile(r"(delete|remove|cancel|release|clear|revoke|drop)\b(?!.*\b(temp|tmp|lock|listeners?)\b)")
+"""A function named so more often does what the user asked for than cleans up."""
+_LOADERS = frozenset({"require", "require_relative", "import", "import_module", "__import__"})
 
 
 def is_excused(unit: Unit, catch: Catch) -> bool:
     above = unit.comments_between(catch.node.line - 1, catch.node.line - 1) if catch.node is not catch.whole else []
     return (
-        has_reason_within(unit, catch.node, catch.body)
+        has_reason_within(unit, catch.node, catch.last)
         or any(gives_reason(one.text) for one in above if not one.is_trailing and one.node.start > catch.whole.start)
         or may_fail_quietly(unit, catch.whole)
         or is_clean_up(catch.guarded)
@@ -48,11 +49,11 @@ def _is_in_clean_up(unit: Unit, node: Node) -> bool:
         if outer.slot is Slot.FINALLY or outer.kind is Kind.DEFER:
             return True
         if outer.kind in DEFINITIONS and (name := unit.definitions[outer].name):
-            return names_clean_up(name) and spoken(name) not in ("delete", "remove", "cancel")
+            return name.startswith("~") or (names_clean_up(name) and not _USER_ACTION.match(spoken(name)))
     return False
 
 
 def _loads_optional_module(catch: Catch) -> bool:
     loads = [part.kind is Kind.IMPORT for part in catch.guarded]
-    names = [called_name(call) for call in catch.calls]
+    names = [operation(call) for call in catch.calls]
     return (any(loads) or bool(names)) and all(name in _LOADERS for name in names)

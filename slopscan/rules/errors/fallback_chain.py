@@ -9,6 +9,7 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
 
+_LANGUAGES = "python javascript java csharp kotlin swift ruby php dart elixir lua"
 _COALESCING = frozenset({"??", "?:"})
 _OR_YIELDS_A_VALUE = frozenset({"python", "javascript", "ruby", "lua", "elixir"})
 _LOOKUPS = frozenset("get getattr getOrDefault fetch dig".split())
@@ -16,7 +17,7 @@ _YES_OR_NO = re.compile(r"(is|has|can|should|was|no|show|use|needs)\b.*|.*\b(\w+
 _ENVIRONMENT = re.compile(r"(?i)\b(env|environ|window|globalThis|navigator|document)\b")
 
 
-@rule(Unit, item=14, level=Level.HINT, languages="python javascript java", threshold=3)
+@rule(Unit, item=14, level=Level.HINT, languages=_LANGUAGES, threshold=3)
 def fallback_chain(unit: Unit) -> Iterator[Hit]:
     """One value is looked for under three or more names in the same object.
 

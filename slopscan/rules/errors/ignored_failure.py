@@ -7,7 +7,7 @@ from slopscan.rules.errors.discarded_results import discarded_results
 from slopscan.rules.errors.excuses import may_fail_quietly
 from slopscan.rules.errors.operations import does_input_output, is_clean_up, is_probe, spoken
 from slopscan.rules.errors.success_tests import reads_outcome, tested_error_value, tested_result
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote, unwrapped
@@ -18,7 +18,7 @@ _SEARCH = re.compile(r".*\b(match|validate|probe|ping|head)\b.*")
 _RESPONSE_CALLBACKS = frozenset({"then", "thenAccept", "onResponse", "onComplete"})
 
 
-@rule(Unit, item=14, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=14, level=Level.WARNING, languages=EVERY_LANGUAGE)
 def ignored_failure(unit: Unit) -> Iterator[Hit]:
     """A result is tested for success, and nothing happens when it has failed.
 

@@ -3,11 +3,12 @@ from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
 from slopscan.rules.errors.assumed_success import assumed_successes
-from slopscan.rules.errors.catches import Catch, Form, broad_catches, is_value_used
+from slopscan.rules.errors.broad import broad_catches
+from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used
 from slopscan.rules.errors.defaults import is_default, is_false, is_nothing
 from slopscan.rules.errors.excuses import is_answer, is_excused
 from slopscan.rules.errors.operations import does_input_output, spoken
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
@@ -21,7 +22,7 @@ _RECORDS_FAILURE = re.compile(r"(?i)err|fail|status|state|message|reason|code")
 _RESPONSE_BODY = frozenset({"json", "text"})
 
 
-@rule(Unit, item=14, level=Level.WARNING, languages=MAIN_LANGUAGES)
+@rule(Unit, item=14, level=Level.WARNING, languages=LANGUAGES_THAT_CATCH)
 def masking_fallback(unit: Unit) -> Iterator[Hit]:
     """Any error is replaced by a default, and is neither logged nor passed on.
 
@@ -65,7 +66,7 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
 def _substitutes(catch: Catch) -> list[Node]:
     """The defaults that the handler gives, if it does nothing else."""
     values: list[Node] = []
-    for statement in catch.body.children:
+    for statement in catch.body:
         given = _given_by(catch, statement)
         if not given or not all(map(is_default, given)):
             return []
@@ -84,7 +85,7 @@ def _given_by(catch: Catch, statement: Node) -> Sequence[Node]:
         return () if is_flag or is_record else values
     if _is_setter(statement):
         return _state_reset(statement)
-    is_result = catch.whole.slot is Slot.VALUE and statement.next is None
+    is_result = catch.form is Form.WRAPPER or (catch.whole.slot is Slot.VALUE and statement.next is None)
     return (statement,) if is_result else ()
 
 
@@ -108,6 +109,8 @@ def _masks(unit: Unit, catch: Catch, values: list[Node]) -> bool:
         return False
     if catch.form is Form.CHECK:
         return _check_masks(unit, catch, last)
+    if catch.form is Form.WRAPPER:
+        return bool(catch.calls) and not is_answer(unit, catch)
     if catch.form is Form.CALLBACK and not _callback_masks(unit, catch, last):
         return False
     return not (is_answer(unit, catch) and not _passes_for_data(last))

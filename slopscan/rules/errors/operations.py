@@ -5,23 +5,25 @@ from collections.abc import Iterable
 
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, is_logging, name_words
+from slopscan.syntax.queries import called_name, callee, dotted, is_logging, name_words
 
 _CLEAN_UP = re.compile(
-    r"(safe |try |force )?(a?close|kill|killpg|terminate|dispose|disconnect|destroy|shutdown|shut down|tear ?down|quit"
-    r"|clean ?up|unlink|rmtree|rmdir|rimraf|abort|roll ?back|unsubscribe|unregister|unlock|unbind|detach|dealloc|deinit"
-    r"|finalize|recycle|interrupt|umount|unmount)\b.*"
+    r"(safe |try |force )?([af]?close|destruct|kill|killpg|terminate|dispose|disconnect|destroy|shut ?down|tear ?down"
+    r"|quit|clean ?up|unlink|rmtree|rmdir|rimraf|abort|roll ?back|unsubscribe|unregister|unlock|unbind|detach|dealloc"
+    r"|deinit|finalize|recycle|interrupt|un?mount)\b.*"
     r"|(delete|del|remove|rm|cancel|stop|release|clear|end|drop|exit|aexit|free|empty|revoke)"
     r"( (sync|async|all|if|exists?|files?|dir|directory|folder|tree|temp|tmp|item|event|listeners?|handler|lock|cache"
-    r"|timeout|interval|timer|process|container|server|quietly|recursively|recursive|object|url|at|rf|r|f))*"
+    r"|timeout|interval|timer|process|container|server|quietly|recursively|recursive|object|url|at|path|rf|r|f))*"
     r"|(on|handle on|after) (destroy|close|exit|each|all)"
 )
+_DELETES_A_RECORD = re.compile(r"(?i)(api|axios|http|requests|repo|repository|service|db|prisma\.\w+)\.(delete|remove)")
 _AROUND_CLEAN_UP = frozenset("wait join flush sleep communicate waitpid await drain".split())
 _PROBE = re.compile(
     r"(try|parse|is|has|can|lookup|strip)\b.*|.*\b(parse|exists)|atoi|atob|[lf]?stat( sync)?|access( sync)?"
     r"|(symlink )?metadata|realpath( sync)?|read ?link( sync)?|canonicalize|which|look path|var|getenv|require|import"
-    r"|import module|for name|binary search.*|from utf 8|from str radix|to str|recv( timeout)?|url|reg exp|stringify"
-    r"|decode uri( component)?|play|focus|(get|set) item|user home dir|getwd|current dir|hostname|rel|abs"
+    r"|import module|for name|binary search.*|from utf 8|from str radix|to (str|int|long|double|float|boolean)"
+    r"|recv( timeout)?|url|reg exp|stringify|decode uri( component)?|play|focus|(get|set) item|user home dir|getwd"
+    r"|current dir|hostname|rel|abs"
 )
 _TRANSFER = re.compile(
     r"(save|write|insert|update|upsert|commit|send|post|put|upload|download|exec|execute|fetch|publish|persist|store"
@@ -36,15 +38,21 @@ def spoken(name: str) -> str:
     return " ".join(name_words(name))
 
 
+def operation(call: Node) -> str:
+    """The name of what a call runs, which for Lua's `pcall(f, …)` is `f`."""
+    name = called_name(call)
+    return dotted(call.get(Slot.ARGUMENT)).rpartition(".")[2] if name == "pcall" else name
+
+
 def names_clean_up(name: str) -> bool:
     return _CLEAN_UP.fullmatch(spoken(name)) is not None
 
 
 def is_clean_up(code: Iterable[Node]) -> bool:
     """Whether the code only closes, deletes or kills things."""
-    names = [called_name(call) for call in _actions(code) if not is_logging(call)]
-    rest = [name for name in names if not names_clean_up(name)]
-    return len(rest) < len(names) and all(spoken(name).partition(" ")[0] in _AROUND_CLEAN_UP for name in rest)
+    calls = [call for call in _actions(code) if not is_logging(call)]
+    rest = [call for call in calls if not names_clean_up(operation(call)) or _DELETES_A_RECORD.search(callee(call))]
+    return len(rest) < len(calls) and all(spoken(operation(one)).partition(" ")[0] in _AROUND_CLEAN_UP for one in rest)
 
 
 def only_logs(code: Iterable[Node]) -> bool:
@@ -54,19 +62,19 @@ def only_logs(code: Iterable[Node]) -> bool:
 
 def is_probe(calls: Iterable[Node]) -> bool:
     """Whether the calls only ask a question to which failing is an answer: is this a URL, does this file exist?"""
-    names = [spoken(name) for name in map(called_name, calls) if name not in _PLUMBING]
+    names = [spoken(name) for name in map(operation, calls) if name not in _PLUMBING]
     return bool(names) and all(map(_PROBE.fullmatch, names))
 
 
 def does_input_output(call: Node) -> bool:
     """Whether the name suggests storage or the network, where a failure is an accident and not an answer."""
-    return transfers_data(call) or _RETRIEVAL.fullmatch(spoken(called_name(call))) is not None
+    return transfers_data(call) or _RETRIEVAL.fullmatch(spoken(operation(call))) is not None
 
 
 def transfers_data(call: Node) -> bool:
     """The input and output that is not a search, so that skipping a failed item loses something."""
     is_on_a_channel = re.search(r"(?i)(^|[._])(tx|sender)\.send$", callee(call))
-    return not is_on_a_channel and _TRANSFER.fullmatch(spoken(called_name(call))) is not None
+    return not is_on_a_channel and _TRANSFER.fullmatch(spoken(operation(call))) is not None
 
 
 def _actions(code: Iterable[Node]) -> list[Node]:

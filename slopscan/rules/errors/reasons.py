@@ -32,6 +32,9 @@ _FILLER = frozenset(
     object dict map string result null none nil undefined false true zero case something anything goes went wrong
     occurs happens should shouldn't never happen don't care worry about whatever oh well safe instead""".split()
 )
+_RETHROWING = re.compile(
+    r"(?i)\b(re-?(throw|raise)|throw|raise|propagat|bubbl|let|caller|calling|up|higher|level|same|original|code)\w*"
+)
 _MIN_TELLING_WORDS = 2
 _DOCUMENTED_FAILURE = re.compile(
     r"(?is)\b(none|null|nil|undefined|false|empty|default|zero)\b.{0,40}\b(if|on|when)\b.{0,60}"
@@ -58,6 +61,12 @@ def has_reason_within(unit: Unit, first: Node, last: Node) -> bool:
     below = unit.comments_between(last.end_line + 1, last.end_line + 1)
     comments += [one for one in below if not one.is_trailing and len(unit.source.before(one.node.start)) > indent]
     return any(gives_reason(comment.text) for comment in comments)
+
+
+def explains_rethrow(unit: Unit, first: Node, last: Node) -> bool:
+    """`Let the caller handle it` only says what a rethrow does."""
+    comments = unit.comments_between(first.line, last.end_line)
+    return any(gives_reason(_RETHROWING.sub("", comment.text)) for comment in comments)
 
 
 def is_justified(unit: Unit, node: Node) -> bool:

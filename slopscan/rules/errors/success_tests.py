@@ -12,6 +12,7 @@ _SUCCESS = re.compile(r"(is )?(ok|success|successful|succeeded)( status code)?|i
 _HTTP_STATUS = re.compile(r"(get )?(status( code)?|(response )?code)")
 _HTTP_SUCCESS = re.compile(r"[\"']?20[0-4][\"']?|(?i:.*(status|http|codes).*(ok|created))")
 _EXIT_STATUS = re.compile(r"(get )?(return|exit|termination) ?(code|status|value)|wait for")
+_SUCCESS_CODE = re.compile(r"(CURLE|SQLITE|ESP|HAL)_OK")
 _OK_PATTERN = re.compile(r"Ok\(.*\)")
 
 
@@ -47,11 +48,13 @@ def _subject(term: Node) -> Node | None:
         name, owner = _property(term)
         return _without_status(owner) if owner and _SUCCESS.fullmatch(name) else None
     left, right = term.get(Slot.LEFT), term.text_of(Slot.RIGHT)
+    if left and term.operator == "==" and _SUCCESS_CODE.fullmatch(right) and left.kind in (Kind.NAME, Kind.CALL):
+        return left
     name, owner = _property(left) if left else ("", None)
     if _HTTP_STATUS.fullmatch(name):
-        is_success = _HTTP_SUCCESS.fullmatch(right) if term.operator in ("==", "-eq") else None
+        is_success = _HTTP_SUCCESS.fullmatch(right) if term.operator == "==" else None
         return owner if is_success or (term.operator == "<" and right in ("300", "400")) else None
-    return owner if _EXIT_STATUS.fullmatch(name) and term.operator in ("==", "-eq") and right == "0" else None
+    return owner if _EXIT_STATUS.fullmatch(name) and term.operator == "==" and right == "0" else None
 
 
 def _without_status(owner: Node) -> Node:

@@ -1,12 +1,12 @@
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.rules.errors.catches import Catch, Form, broad_catches, is_value_used, receiver
+from slopscan.rules.errors.broad import broad_catches
+from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used, receiver
 from slopscan.rules.errors.defaults import is_nothing
-from slopscan.rules.errors.excuses import is_answer, is_excused, may_fail_quietly
-from slopscan.rules.errors.operations import is_clean_up, transfers_data
-from slopscan.rules.errors.reasons import has_reason_within
-from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.rules.errors.excuses import is_answer, is_excused
+from slopscan.rules.errors.operations import transfers_data
+from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, dotted, quote, unwrapped
@@ -15,12 +15,13 @@ from slopscan.syntax.unit import Unit
 _REMEDIES = {
     Form.CLAUSE: "Remove the handler so that errors reach the caller. If one error is expected, catch only that one.",
     Form.CALLBACK: "Let the failure reach the caller, or report it in the callback.",
+    Form.WRAPPER: "Let the failure reach the caller, or report it.",
     Form.CHECK: "Return the error to the caller, or report it here.",
 }
 _DELIBERATE_NAMES = frozenset({"ignored", "ignore", "expected", "unused"})
 
 
-@rule(Unit, item=14, level=Level.ERROR, languages=MAIN_LANGUAGES)
+@rule(Unit, item=14, level=Level.ERROR, languages=LANGUAGES_THAT_CATCH)
 def swallowed_error(unit: Unit) -> Iterator[Hit]:
     """A handler takes every error and does nothing with it.
 
@@ -46,11 +47,9 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     ```
     """
     for catch in unit.once(broad_catches):
-        statements = catch.body.children
-        if all(_does_nothing(catch, one) for one in statements) and not _is_acceptable(unit, catch):
+        if all(_does_nothing(catch, one) for one in catch.body) and not _is_acceptable(unit, catch):
             level = Level.WARNING if _is_defensible(unit, catch) else None
             yield Hit(catch.node, f"{catch.title} discards {_what_fails(catch)}.", _REMEDIES[catch.form], level=level)
-    yield from _suppressions(unit)
 
 
 def _does_nothing(catch: Catch, statement: Node) -> bool:
@@ -64,10 +63,12 @@ def _does_nothing(catch: Catch, statement: Node) -> bool:
         return catch.form is Form.CLAUSE or any(map(transfers_data, catch.calls))
     if statement.kind is Kind.ASSIGN:
         return statement.text_of(Slot.TARGET) in ("_", "") and [one.text for one in values] == [catch.variable]
-    return statement.kind is Kind.NOOP or is_nothing(statement)
+    return statement.kind is Kind.NOOP or (is_nothing(statement) and catch.whole.is_statement)
 
 
 def _is_acceptable(unit: Unit, catch: Catch) -> bool:
+    if catch.form is Form.WRAPPER and catch.body:
+        return True
     if catch.form is Form.CALLBACK and _promise_lives_on(catch):
         return True
     if catch.form is Form.CHECK and _error_lives_on(catch):
@@ -112,23 +113,12 @@ def _fails_afterwards(catch: Catch) -> bool:
 
 
 def _is_defensible(unit: Unit, catch: Catch) -> bool:
-    leaves = any(one.kind in (Kind.CONTINUE, Kind.RETURN) and one.type for one in catch.body.children)
+    leaves = any(one.kind in (Kind.CONTINUE, Kind.RETURN) and one.type for one in catch.body)
     tries_another_way = catch.whole.next is not None and any(part.kind is Kind.RETURN for part in catch.guarded)
-    return leaves or tries_another_way or catch.variable in _DELIBERATE_NAMES or is_answer(unit, catch)
+    is_deliberate = catch.form is Form.WRAPPER or catch.variable in _DELIBERATE_NAMES
+    return leaves or tries_another_way or is_deliberate or is_answer(unit, catch)
 
 
 def _what_fails(catch: Catch) -> str:
     first = unwrapped(catch.guarded[0]) if len(catch.guarded) == 1 else None
     return f"every failure of {quote(first.text)}" if first and first.line == first.end_line else "every failure"
-
-
-def _suppressions(unit: Unit) -> Iterator[Hit]:
-    for block in unit.nodes(Kind.WITH):
-        call = block.get(Slot.VALUE)
-        if not call or called_name(call) != "suppress" or unit.is_test_code(block):
-            continue
-        is_broad = any(one.text in ("Exception", "BaseException") for one in call.all(Slot.ARGUMENT))
-        is_meant = is_clean_up(block.statements()) or has_reason_within(unit, block, call)
-        if is_broad and not is_meant and not may_fail_quietly(unit, block):
-            message = f"{quote(call.text)} discards every failure in its block."
-            yield Hit(block, message, _REMEDIES[Form.CLAUSE], level=Level.WARNING)

@@ -1,0 +1,45 @@
+"""Python imports that are guarded against not being there."""
+
+from collections.abc import Iterator
+
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.unit import Unit
+
+_IMPORT_ERRORS = frozenset({"ImportError", "ModuleNotFoundError"})
+_ALWAYS_THERE = frozenset(
+    """abc argparse ast asyncio base64 bisect calendar codecs collections configparser contextlib copy csv dataclasses
+    datetime decimal difflib enum fnmatch fractions functools gc glob hashlib heapq hmac html inspect io itertools json
+    logging math operator os pathlib pickle platform pprint queue random re secrets shlex shutil socket statistics
+    string struct subprocess sys tempfile textwrap threading time traceback types typing unittest urllib uuid warnings
+    weakref zipfile os.path concurrent.futures urllib.parse urllib.request""".split()
+)
+"""In every Python 3 that is still in use, on every platform and in every build; `ssl` and `tomllib` are not."""
+_LONG_STANDING = frozenset(
+    """ABC abstractmethod Any Callable Counter Decimal Dict Enum List Optional OrderedDict Path Set ThreadPoolExecutor
+    Tuple Union asdict contextmanager dataclass date datetime defaultdict deque field lru_cache namedtuple partial
+    sleep sqrt timedelta timezone uuid4 wraps""".split()
+)
+"""Other members may be newer than their module."""
+
+
+def import_fallbacks(unit: Unit) -> Iterator[tuple[Node, list[str]]]:
+    """Each handler for a failed import, with the modules that its `try` imports; it calls nothing else."""
+    for handler in unit.nodes(Kind.HANDLER) if unit.language.group == "python" else ():
+        attempt = handler.parent
+        if not attempt or not any(caught.text in _IMPORT_ERRORS for caught in handler.all(Slot.TYPE)):
+            continue
+        imports = [one for one in attempt.statements() if one.kind is Kind.IMPORT]
+        if imports and not any(one.find(Kind.CALL) for one in attempt.statements()):
+            yield handler, [module for statement in imports for module in _imported(statement)]
+
+
+def is_always_there(imported: str) -> bool:
+    module, _, member = imported.rpartition(".")
+    return imported in _ALWAYS_THERE or (module in _ALWAYS_THERE and member in _LONG_STANDING)
+
+
+def _imported(statement: Node) -> list[str]:
+    """`from a import b as c` imports `a.b`."""
+    names = [child.text.split()[0] for child in statement.children]
+    return [f"{names[0]}.{name}" for name in names[1:]] if "from" in statement.words else names
