@@ -1,0 +1,35 @@
+"""Go's imports and package-level names."""
+
+import re
+from collections.abc import Iterator
+
+from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement, Surface
+from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
+from slopscan.syntax.unit import Unit
+
+_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
+_EXPORTED = re.compile(r"\b[A-Z]\w*")
+_IGNORED_BY_BUILD = re.compile(r"^//\s?(go:build|\+build) (ignore|tools)", re.MULTILINE)
+
+
+def statements(unit: Unit) -> Iterator[Statement]:
+    is_optional = bool(_IGNORED_BY_BUILD.search(unit.source.text))
+    for declaration in unit.nodes(Kind.IMPORT):
+        for path in declaration.find(Kind.STRING):
+            spec = path.parent or path
+            alias = unit.source.slice(spec.start, path.start).strip()
+            local = alias or _MAJOR_VERSION.sub("", path.unquoted).rpartition("/")[2]
+            bindings = [] if alias == "_" else [Binding(STAR if alias == "." else WHOLE, local, spec)]
+            yield Statement(spec, path.unquoted, bindings, is_optional=is_optional)
+
+
+def surface(unit: Unit, _: list[Statement]) -> Surface:
+    names: set[str] = set()
+    for node in unit.root.children:
+        if node.kind in DEFINITIONS:
+            names.add("" if node.get(Slot.RECEIVER) else node.text_of(Slot.NAME))
+        elif node.kind is Kind.ASSIGN:
+            names.update(name for target in node.all(Slot.TARGET) for name in _EXPORTED.findall(target.text))
+        elif node.kind is not Kind.IMPORT:
+            names.update(_EXPORTED.findall(node.text))
+    return Surface(frozenset(names))

@@ -1,0 +1,1 @@
+"""What manifests and lock files declare. They are read, never run."""

@@ -1,0 +1,1 @@
+"""Where an import leads, judged from the repository alone."""

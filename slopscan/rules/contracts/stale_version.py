@@ -1,0 +1,111 @@
+import re
+from collections.abc import Iterator
+
+from msgspec import Struct
+
+from slopscan.facts.collector import Collector
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level, Location
+from slopscan.project.manifests.index import Manifests, package_folder
+from slopscan.rules.rule import Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, is_logging, locate
+from slopscan.syntax.unit import Unit
+
+_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?![.]?\d)")
+_OWN_CONSTANT = re.compile(r"__version__|(APP|CLI|PACKAGE|PKG|SERVER|TOOL)_VERSION")
+_FRONT_FILE = re.compile(r"(^|/)_*(version|about|init|index|cli|main|lib|constants?)_*\.\w+$")
+_REPORTING_CALL = re.compile(r"version|version_option|add_argument|(Mcp)?Server|FastMCP")
+_HISTORY = re.compile(r"(?i)since|deprecat|remov|requir|upgrad|migrat|added|new in|before|later|least|older|[<>=@]")
+_LANGUAGES = ("python", "javascript", "rust")
+
+
+class Stated(Struct, array_like=True):
+    at: Location
+    language: str
+    version: str
+    subject: str
+    """The text that says what has this version. Empty where that can only be the program itself."""
+
+
+def _collect(unit: Unit) -> Iterator[Stated]:
+    is_judged = unit.language.group in _LANGUAGES and unit.role in (Role.SOURCE, Role.CLI)
+    for string in unit.nodes(Kind.STRING) if is_judged and _VERSION.search(unit.source.text) else ():
+        version = _VERSION.search(string.text) if string.end - string.start < 120 else None
+        subject = _subject(string, version) if version and not unit.is_test_code(string) else None
+        if version and subject is not None:
+            yield Stated(locate(string), unit.language.group, version[0], subject)
+
+
+def _subject(string: Node, version: re.Match[str]) -> str | None:
+    holder = string.parent
+    if holder is None or _HISTORY.search(string.text):
+        return None
+    if holder.kind is Kind.ASSIGN and holder.parent and holder.parent.kind is Kind.MODULE:
+        name = holder.text_of(Slot.TARGET)
+        is_own = _OWN_CONSTANT.fullmatch(name) or (name.upper() == "VERSION" and _FRONT_FILE.search(string.source.path))
+        return "" if is_own else None
+    if holder.kind is Kind.PAIR and (key := holder.get(Slot.KEY)) and key.unquoted == "version" and holder.parent:
+        return _subject_of_field(holder.parent)
+    if called_name(holder) in ("version", "version_option") and len(holder.all(Slot.ARGUMENT)) <= 3:
+        return ""
+    return string.text[: version.start()] if is_logging(holder) else None
+
+
+def _subject_of_field(owner: Node) -> str | None:
+    call = owner if owner.kind is Kind.CALL else owner.parent
+    if call and _REPORTING_CALL.fullmatch(called_name(call)):
+        return ""
+    names = (pair.text_of(Slot.VALUE) for pair in owner.children if pair.text_of(Slot.KEY).strip("'\"") == "name")
+    return next(names, None) or None
+
+
+STATED_VERSIONS = Collector("versions", Stated, _collect, lambda _: ["version"])
+
+
+@rule(Repository, item=13, level=Level.WARNING, languages=" ".join(_LANGUAGES), needs=[STATED_VERSIONS])
+def stale_version(repo: Repository) -> Iterator[Hit]:
+    """The program states a version of itself that is not the one in its manifest.
+
+    ## Why it matters
+    Bug reports and compatibility checks then name a release that is not the one running.
+
+    ## Not reported
+    Versions of an API, a schema or another program; notes on when something was added; tests and examples;
+    manifests whose version is computed or is a placeholder.
+
+    ## Example
+    ```python
+    # file: pyproject.toml
+    project = { name = "shop", version = "1.6.1" }
+    # file: shop.py
+    __version__ = "1.4.0"
+    ```
+    Instead:
+    ```python
+    from importlib.metadata import version
+
+    __version__ = version("shop")
+    ```
+    """
+    manifests = repo.once(Manifests)
+    is_bumped = any(map(manifests.at, repo.changed))
+    for stated in repo.find(STATED_VERSIONS, "version") if is_bumped else repo.facts(STATED_VERSIONS):
+        above = manifests.declared_for(stated.at.path, stated.language).manifests
+        own = (one for one in above if one.version and package_folder(one.path) == package_folder(above[0].path))
+        manifest = next(own, None)
+        declared = _VERSION.match(manifest.version) if manifest else None
+        if not manifest or not declared or "0.0.0" in (declared[0], stated.version) or declared[0] == stated.version:
+            continue
+        if not stated.subject or _names_package(stated.subject, manifest.name):
+            message = f"This states version {stated.version}, but {manifest.path} has {manifest.version}."
+            yield Hit(
+                stated.at, message, "Read the version from the manifest or the package's metadata.", key="version"
+            )
+
+
+def _names_package(subject: str, package: str) -> bool:
+    name = "[-_ ]?".join(map(re.escape, re.split("[-_]", package.rpartition("/")[2])))
+    return bool(name and re.search(rf"(?i)\b{name}([-_ ](mcp|server|cli|app|tool))*\W*(v|version\W*)?$", subject))

@@ -1,0 +1,107 @@
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level
+from slopscan.project.imports.facts import IMPORTS, SURFACES, Import, package_name
+from slopscan.project.manifests.distributions import distribution_of
+from slopscan.project.manifests.index import Manifests, package_folder
+from slopscan.project.resolution.faults import Fault, faults_in, former_home
+from slopscan.project.resolution.target import Status
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.wording import listed
+
+_INPUT_FOLDERS = frozenset({"fixtures", "__fixtures__", "__testfixtures__", "testdata", "templates", "template"})
+_TEST_RUNNERS = ("jest", "vitest", "mocha", "react-scripts")
+_BUILD_SCRIPTS = ("setup.py", "noxfile.py", "fabfile.py", "conanfile.py", "hatch_build.py")
+
+
+@rule(Repository, item=4, level=Level.ERROR, languages=MAIN_LANGUAGES, needs=[IMPORTS, SURFACES])
+def phantom_import(repo: Repository) -> Iterator[Hit]:
+    """An import names a package that nothing declares, a file that does not exist, or a name that its module lacks.
+
+    ## Why it matters
+    It fails on a clean install. An invented package name is worse: anyone can publish code under it.
+
+    ## Not reported
+    Imports that are guarded against failure; path aliases, workspaces and virtual modules; files that are built
+    or ignored by git; modules that make names at run time; packages in a lock file, or that a declared framework
+    brings along. Packages are not judged in examples, in Java, or where the manifest is absent, computed or
+    unreadable. Where a dependency's import name is unknown, the finding is a hint. An import that a change broke
+    by removing its target is left to `broken-caller`.
+
+    ## Example
+    ```python
+    # file: requirements.txt
+    requests
+    # file: shop.py
+    from requests_retry_plus import get
+    ```
+    Instead:
+    ```python
+    # file: requirements.txt
+    requests
+    # file: shop.py
+    from requests import get
+    ```
+    """
+    for path in sorted({*repo.focus, *_under_edited_manifests(repo)}):
+        for fault in faults_in(repo, path) if _INPUT_FOLDERS.isdisjoint(path.split("/")) else ():
+            hit = _describe(repo, fault)
+            if hit and not (repo.other and former_home(repo.other, repo, fault)):
+                yield hit
+
+
+def _under_edited_manifests(repo: Repository) -> Iterator[str]:
+    """The files that an added or removed dependency or alias may affect. Both trees give the same ones."""
+    if repo.other is None:
+        return
+    for path in repo.changed & repo.paths & repo.other.paths:
+        one, other = (side.once(Manifests).at(path) for side in (repo, repo.other))
+        differs = (
+            one and other and {each.name for each in one.dependencies} != {each.name for each in other.dependencies}
+        )
+        if differs or path.rpartition("/")[2].startswith(("tsconfig", "jsconfig")):
+            yield from (file for file in repo.analysed if file.startswith(package_folder(path)))
+
+
+def _describe(repo: Repository, fault: Fault) -> Hit | None:
+    module, status = fault.source.module, fault.target.status
+    if fault.wanted:
+        return _missing_name(repo, fault, fault.wanted.name) if fault.wanted.is_certain else None
+    if status is Status.MISSING:
+        message = f"`{module}` points into this repository, but there is no such module."
+        return Hit(fault.at, message, "Correct the path, or add the module that it was meant to load.", key=fault.key)
+    return _undeclared(fault) if status is Status.UNDECLARED and not _has_own_environment(repo, fault.source) else None
+
+
+def _has_own_environment(repo: Repository, one: Import) -> bool:
+    role = repo.role(one.at.path)
+    if role is Role.TEST:
+        # A test may write the module that it then imports, or be run from a workspace above the root.
+        declared = repo.once(Manifests).declared_for(one.at.path, one.language).names
+        return one.is_lazy or (one.module.startswith("@testing-library/") and declared.isdisjoint(_TEST_RUNNERS))
+    return role is Role.EXAMPLE or one.at.path.rpartition("/")[2] in _BUILD_SCRIPTS
+
+
+def _missing_name(repo: Repository, fault: Fault, name: str) -> Hit:
+    names = {one for surface in repo.facts(SURFACES, fault.target.files) for one in surface.names}
+    closest = get_close_matches(name, sorted(names), n=1)
+    lack = "has no default export" if name == "default" else f"does not define `{name}`"
+    remedy = f"Use `{closest[0]}` if that is what was meant" if closest else "Use a name that the module has"
+    message = f"`{fault.source.module}` ({fault.target.files[0]}) {lack}."
+    return Hit(fault.at, message, f"{remedy}, or define and export it there.", key=fault.key)
+
+
+def _undeclared(fault: Fault) -> Hit:
+    one, target = fault.source, fault.target
+    package = package_name(one.language, one.module)
+    published = (one.language == "python" and distribution_of(package)) or package
+    remedy = f"Check that `{published}` exists and is the one you mean, then declare it; or use what is declared."
+    if target.candidates:
+        others = listed(f"`{name}`" for name in target.candidates)
+        message = f"Does `{package}` come from one of {others}? {target.manifest} declares nothing of that name."
+        return Hit(fault.at, message, remedy, Level.HINT, key=package)
+    message = f"`{package}` is not in the standard library, this repository or {target.manifest}."
+    return Hit(fault.at, message, remedy, key=package)

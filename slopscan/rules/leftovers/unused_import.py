@@ -1,0 +1,155 @@
+import re
+from collections.abc import Callable, Iterator
+
+from slopscan.findings import Level
+from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement
+from slopscan.project.imports.reading import import_statements, imported_name_uses
+from slopscan.project.manifests.distributions import is_always_there
+from slopscan.project.resolution.go import is_standard
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name
+from slopscan.syntax.unit import Unit
+
+_WORD = re.compile(r"[\w$]+")
+_EXCUSE = re.compile(
+    r"(?i)noqa(?!:)|F401|unused|side.effect|re-?export|regist|compat|pyright: ?ignore|eslint-disable(-\w+)*\s*$"
+)
+_FILE_EXCUSE = re.compile(r"(flake8|ruff): ?noqa(?!:)|: ?noqa:.*F401|disable.*unused-(import|vars)|allow\(unused")
+_CODE_IN_COMMENT = re.compile(
+    r"^type:.*|(?:>>>|@jsx\w*|\{@link\w*|@see|@throws|@exception).*|@\w+\s*\{.*|\[`.*", re.MULTILINE
+)
+_TYPE_EXPRESSION = re.compile(r"[\w.]+(\[.*\])?(\s*\|\s*[\w.]+(\[.*\])?)*", re.DOTALL)
+_PYTHON_FACADE = re.compile(
+    r"(^|/)(__init__|conftest|_?compat\w*|\w*settings\w*|api|base_class)\.py$|/settings/|\.pyi$"
+)
+_LOADED_FOR_EFFECT = re.compile(
+    r"(^|\.)(signals|receivers|tasks|handlers|routes|views|models|admin|checks|plugins?|hooks|commands|fixtures)$"
+    r"|^(readline|rlcompleter|pillow_avif|\w+_patch|.*\.(experimental|mplot3d))$"
+)
+_RUST_TYPES = frozenset(
+    """Arc BTreeMap BTreeSet BinaryHeap BufReader BufWriter Cell Command Cow Duration File HashMap HashSet Instant
+    Mutex Ordering Path PathBuf PhantomData Rc RefCell RwLock SystemTime VecDeque""".split()
+)
+
+
+@rule(Unit, item=40, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def unused_import(unit: Unit) -> Iterator[Hit]:
+    """A file imports a name and never uses it.
+
+    ## Why it matters
+    It claims a dependency that is not there, and often marks work that was begun or removed by halves.
+
+    ## Not reported
+    Re-exports (`__init__.py`, `__all__`, `import a as a`, `pub use`, a file of nothing but imports); imports for
+    their side effect, or that probe for a package; names used in a quoted type, a doctest or a documentation
+    link; `React` beside JSX; Rust names that may be traits; Go packages whose name may differ from their path.
+
+    ## Example
+    ```python
+    import json
+    import os
+
+    print(json.dumps({}))
+    ```
+    Instead:
+    ```python
+    import json
+
+    print(json.dumps({}))
+    ```
+    """
+    uses = unit.once(imported_name_uses)
+    is_judged = _IS_JUDGED[unit.language.group]
+    for statement in unit.once(import_statements):
+        for binding in () if statement.is_reexport or statement.is_optional else statement.bindings:
+            name = binding.local.partition(".")[0]
+            if name in uses or binding.name == STAR or name.startswith("_") or not is_judged(unit, statement, binding):
+                continue
+            if name not in unit.once(_mentioned) and not _is_excused(unit, statement, binding):
+                message = f"`{binding.local}` is imported but never used."
+                yield Hit(binding.node, message, "Remove it from the import.", key=binding.local)
+
+
+def _mentioned(unit: Unit) -> set[str]:
+    """The words in the places where a use does not show as a name."""
+    texts = [node.text for node in unit.nodes(Kind.ERROR)]
+    texts += [code for comment in unit.comments for code in _CODE_IN_COMMENT.findall(comment.text)]
+    if unit.language.group == "python":
+        strings = (node for node in unit.nodes(Kind.STRING) if _may_name_a_type(node))
+        texts += [node.unquoted for node in strings if _TYPE_EXPRESSION.fullmatch(node.unquoted)]
+    elif unit.language.group == "rust":
+        texts += [node.text for node in (*unit.nodes(Kind.STRING), *unit.nodes(Kind.DECORATOR))]
+        texts += [node.text for node in unit.nodes(Kind.OTHER) if node.type == "macro_definition"]
+    return {word for text in texts for word in _WORD.findall(text)}
+
+
+def _may_name_a_type(string: Node) -> bool:
+    """In an annotation, a subscript, a typing call or `__all__`."""
+    for node in (string, *string.ancestors()):
+        if node.slot is Slot.TYPE or node.kind is Kind.INDEX or called_name(node) in ("cast", "TypeVar", "NewType"):
+            return True
+        if node.is_statement:
+            return node.text.startswith(("__all__", "type ")) or "TypeAlias" in node.text_of(Slot.TYPE)
+    return False
+
+
+def _is_excused(unit: Unit, statement: Statement, binding: Binding) -> bool:
+    first = statement.node.line
+    nearby = [*unit.comments_between(first - 1, first), *unit.comments_between(binding.node.line, binding.node.line)]
+    own = (one for one in nearby if not one.documents and (not one.is_trailing or one.node.line >= first))
+    return any(_EXCUSE.search(comment.text) for comment in own) or unit.once(_is_file_excused)
+
+
+def _is_file_excused(unit: Unit) -> bool:
+    return bool(_FILE_EXCUSE.search(unit.source.text))
+
+
+def _python(unit: Unit, statement: Statement, binding: Binding) -> bool:
+    is_marked = binding.node.text.split() == [binding.local, "as", binding.local]
+    is_facade = _PYTHON_FACADE.search(unit.path) or all(node.kind is Kind.IMPORT for node in unit.root.children)
+    if is_marked or is_facade or "globals()" in unit.source.text or "locals()" in unit.source.text:
+        return False
+    imported = statement.module if binding.name == WHOLE else binding.name
+    if is_always_there(statement.module.partition(".")[0]) and not _LOADED_FOR_EFFECT.search(imported):
+        return True
+    # A test may import only to show that it can, and a dotted import is often there to load a submodule.
+    is_probe = unit.role is Role.TEST and statement.node.enclosing(Kind.FUNCTION) is not None
+    is_in_class = (
+        statement.node.parent and statement.node.parent.parent and statement.node.parent.parent.kind is Kind.CLASS
+    )
+    is_loaded = _LOADED_FOR_EFFECT.search(imported) and not statement.module.startswith("django")
+    return not (is_probe or is_in_class or is_loaded or "." in binding.local)
+
+
+def _javascript(unit: Unit, statement: Statement, binding: Binding) -> bool:
+    is_factory = binding.local in ("React", "h", "jsx", "Fragment") and binding.name != "Fragment"
+    is_script = unit.path.endswith(("js", "jsx", "ts", "tsx"))
+    is_declared = statement.node.kind is Kind.IMPORT or not any(
+        "export" in one.words for one in statement.node.ancestors()
+    )
+    return is_script and is_declared and not (is_factory and unit.nodes(Kind.MARKUP))
+
+
+def _go(_: Unit, statement: Statement, binding: Binding) -> bool:
+    return statement.module != "C" and (is_standard(statement.module) or len(binding.node.children) > 1)
+
+
+def _rust(unit: Unit, statement: Statement, binding: Binding) -> bool:
+    # A child module in another file can use its parent's imports through `super`.
+    has_children = any(not one.bindings for one in unit.once(import_statements)) or unit.path.endswith(
+        ("mod.rs", "lib.rs")
+    )
+    may_be_trait = binding.local[:1].isupper() and not binding.local.isupper() and binding.name not in _RUST_TYPES
+    return not (has_children or may_be_trait or "extern" in statement.node.words or statement.node.get(Slot.DECORATOR))
+
+
+_IS_JUDGED: dict[str, Callable[[Unit, Statement, Binding], bool]] = {
+    "python": _python,
+    "javascript": _javascript,
+    "go": _go,
+    "rust": _rust,
+    "java": lambda *_: True,
+}
