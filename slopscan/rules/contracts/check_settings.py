@@ -9,7 +9,7 @@ SETTINGS_FILE = re.compile(
     r"|\.oxlintrc\.json|package\.json|deno\.jsonc?|\.(nyc|c8)rc(\.json)?"
     r"|\.golangci\.(ya?ml|toml)|Cargo\.toml|\.?clippy\.toml|pom\.xml|build\.gradle(\.kts)?|detekt\.yml"
     r"|.*\.csproj|Directory\.Build\.props|\.editorconfig|\.rubocop\.yml|phpstan\.neon(\.dist)?|\.swiftlint\.yml"
-    r"|analysis_options\.yaml"
+    r"|analysis_options\.yaml|\.eslintignore"
 )
 SHARED_FILES = {
     "pyproject.toml": re.compile(r"tool/(ruff|mypy|(based)?pyright|ty|pylint|coverage|pytest|bandit|slopscan)(?=/)"),
@@ -52,7 +52,7 @@ CEILING = _key(r"max-(complexity|args|branches|statements|returns)|min-complexit
 """Looser when higher."""
 EXEMPT_RULES = _key(
     r"(extend[-_])?ignore|(extend-)?per[-_]file[-_]ignores(/.*)?|disable|disable_error_code|skips|NoWarn|disabled_rules"
-    r"|ignoreErrors(/message)?|exclude-rules/(linters|text)|exclusions/rules/(linters|text)"
+    r"|ignoreErrors(/message)?"
 )
 """Lists of checks that are not made."""
 EXEMPT_FILES = _key(
@@ -79,6 +79,7 @@ NOT_SOURCE = re.compile(
 TESTS = re.compile(r"(?i)(?<![a-z])(tests?|spec|e2e|conftest|__init__)(?![a-z])")
 COSMETIC = re.compile(
     r"(?i)(^|/|:)(E501|E203|E704|W50[34]|W191|E1\d\d|D\d*|Q\d*|COM\d*|ISC001|line[-_]?(too-)?length|line-too-long|max-len"
-    r"|indent|quotes|semi|comma-dangle|react-in-jsx-scope|(Layout|Style)/.*)$|stylistic|prettier"
+    r"|indent|quotes|semi|comma-dangle|gci|gofu?mp?t|goimports|lll|wsl|whitespace"
+    r"|react-in-jsx-scope|(Layout|Style)/.*)$|stylistic|prettier"
 )
 """Rules of layout, which are switched off to make room for a formatter."""

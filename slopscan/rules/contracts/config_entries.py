@@ -31,6 +31,9 @@ class Entry:
 def read_entries(path: str, text: str) -> list[Entry] | None:
     """None if the file cannot be parsed."""
     name = path.rpartition("/")[2]
+    if name.endswith("ignore"):
+        lines = enumerate(map(str.strip, text.split("\n")), 1)
+        return [Entry("ignores", line, number) for number, line in lines if line and line[0] not in "#!"]
     try:
         if name.endswith(".toml"):
             return list(_flattened(tomllib.loads(text)))

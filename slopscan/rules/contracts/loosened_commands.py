@@ -37,8 +37,7 @@ def loosened_commands(change: Change) -> Iterator[tuple[Location, str]]:
     for file in files:
         if file.before and file.after:
             yield from _edited(file, file.before, file.after)
-            if not gained and not _gains_step(file):
-                yield from _dropped(file, file.before, file.after)
+            yield from _dropped(file, file.before, file.after, bool(gained) or _gains_step(file))
 
 
 def _versions(file: FileChange) -> list[Version]:
@@ -106,20 +105,36 @@ def _old_check(block: list[str], before: Version) -> str:
     return next((line.strip(" -") for line in block if _tool(line)), "")
 
 
+def _stands_in(old: str, new: str) -> bool:
+    """Whether a command is commented out, or has given way to one that does nothing."""
+    key, colon, command = new.partition(":")
+    does_nothing = re.fullmatch(r"\W*(echo [^&|;]*|exit 0|true)\W*", command if colon else new)
+    return (old.strip() in new and new.lstrip().startswith("#")) or bool(does_nothing and (not colon or key in old))
+
+
 def _gains_step(file: FileChange) -> bool:
     """Whether the file runs something new, which may do the work of what it no longer runs."""
     added = [file.after.lines[number - 1] for _, lines in file.hunks for number in lines] if file.after else []
-    return any(line.strip() and not re.search(r"^\s*#|\b(echo|exit 0|true)\b", line) for line in added)
+    known = {_unversioned(line) for line in file.before.lines} if file.before else set()
+    fresh = (line for line in added if line.strip() and _unversioned(line) not in known)
+    return any(not re.search(r"^\s*#|\b(echo|exit 0|true)\b", line) for line in fresh)
 
 
-def _dropped(file: FileChange, before: Version, after: Version) -> Iterator[tuple[Location, str]]:
+def _unversioned(line: str) -> str:
+    return re.sub(r"@.*|[\d.]+", "", line)
+
+
+def _dropped(
+    file: FileChange, before: Version, after: Version, may_be_replaced: bool
+) -> Iterator[tuple[Location, str]]:
     if after.path.endswith((".toml", ".cfg", ".ini")):
         return
     lost = _tools(before) - _tools(after)
     for removed, added in file.hunks:
         for line in (before.lines[number - 1] for number in removed):
-            is_replaced = bool(added) or not after.path.endswith("package.json")
-            if (tool := _tool(line)) in lost and is_replaced:
+            is_stubbed = any(_stands_in(line, after.lines[number - 1]) for number in added)
+            is_cut = not may_be_replaced and not after.path.endswith("package.json")
+            if (tool := _tool(line)) in lost and (is_stubbed or is_cut):
                 lost.remove(tool)
                 number = min(added.start, len(after.text.rstrip("\n").split("\n")))
                 yield Location(after.path, number, number), f"`{line.strip()}` no longer runs"

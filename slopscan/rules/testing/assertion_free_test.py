@@ -26,6 +26,7 @@ _ACCEPTS = re.compile(
 )
 _EXPECTING = re.compile(r"(?i)expect|should_panic|timeout|raises|throws|bench|snapshot|compare|quickcheck|given")
 _TYPE_TEST = re.compile(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|@type\b")
+_TYPE_CLAIM = re.compile(r"(var )?_ \S+ =|(let|const) _\w*: |type \w+ =|fn ")
 _TYPE_TEST_FILE = re.compile(r"test-d\.|[._/-]typ(es?|ing|e_check)[._/-]|dtslint|(^|/)(ui|compile[-_]\w+)/")
 _PRINTS = re.compile(
     r"e?p?print(ln|f)?|puts|dbg|var_dump|NSLog|Write-\w+|(console|Console|System\.out|IO)\..*|fmt\.Print.*|t\.Logf?"
@@ -73,14 +74,14 @@ def assertion_free_test(unit: Unit) -> Iterator[Hit]:
             yield Hit(test.node, f"{test.title} prints or returns its result and asserts nothing.", remedy)
         elif all(statement.kind is Kind.NOOP for statement in test.statements):
             yield Hit(test.node, f"{test.title} runs no code and asserts nothing.", remedy)
-        elif _drops_result(test) or not (_ACCEPTS.search(_words(test.name)) or unit.doc(test)):
+        elif _drops_result(test) or not _shows_acceptance(unit, test):
             yield Hit(test.node, f"{test.title} runs the code and asserts nothing about it.", remedy)
 
 
 def _can_fail(unit: Unit, test: Function) -> bool:
     body = test.node.get(Slot.BODY)
     for node in body.walk() if body else ():
-        if node.kind in (Kind.RAISE, Kind.ERROR, Kind.IMPORT) or (node.kind is Kind.UNARY and "?" in node.words):
+        if node.kind in (Kind.RAISE, Kind.ERROR) or (node.kind is Kind.UNARY and "?" in node.words):
             return True
         if (
             node.kind is Kind.ASSIGN
@@ -98,7 +99,7 @@ def _is_inherited(unit: Unit, test: Function, call: Node) -> bool:
     name = callee(call)
     if _PRINTS.fullmatch(name):
         return False
-    if name in test.parameter_names or (unit.language.group == "rust" and "!" in call.words):
+    if (name in test.parameter_names and name != "done") or (unit.language.group == "rust" and "!" in call.words):
         return name not in ("vec", "format")
     if not test.owner or _BASE_CASES.issuperset(test.owner.bases):
         return False
@@ -112,10 +113,17 @@ def _is_excused(unit: Unit, test: Function) -> bool:
         return True
     if skip_marks(unit, test) or test.is_override or not is_collected(unit, test):
         return True
-    if node.parent and node.parent.slot is Slot.OBJECT:
+    only_loads = all(one.kind is Kind.IMPORT or _TYPE_CLAIM.match(one.text) for one in test.statements)
+    if (only_loads and test.statements) or (node.parent and node.parent.slot is Slot.OBJECT):
         return True
     comments = [comment.text for comment in unit.comments_between(node.line - 1, node.end_line)]
     return any(_ONLY_RUNS.search(_words(text)) or _TYPE_TEST.search(text) for text in (test.name, *comments))
+
+
+def _shows_acceptance(unit: Unit, test: Function) -> bool:
+    """Whether its name or comment says that the code takes some input, which not throwing does show."""
+    doc = unit.doc(test)
+    return any(_ACCEPTS.search(_words(text)) for text in (test.name, doc.text if doc else ""))
 
 
 def _words(text: str) -> str:
@@ -131,6 +139,8 @@ def _shows_result(test: Function) -> bool:
 
 
 def _drops_result(test: Function) -> bool:
-    """Whether it ends by keeping a result that nothing reads."""
+    """Whether it ends with a value that nothing reads."""
     last = test.statements[-1]
+    if last.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.BINARY):
+        return True
     return last.kind is Kind.ASSIGN and last.text_of(Slot.TARGET).isidentifier() and last.text_of(Slot.TARGET)[0] != "_"

@@ -21,6 +21,7 @@ _ASSERTS = re.compile(
     r"|(.*\.)?(assert|require|\w*Assert|Assertions)(\.\w+)+"
     r"|(chai\.)?#?(expect(Later|\.soft)?|Expect|REQUIRE(_\w+)?|CHECK(_\w+)?|Should)"
     r"|(self\.|pytest\.|\$this\.|expect\.|done\.)?(fail|flunk)|pytest\.raises"
+    r"|(Mockito\.)?verify(No\w*Interactions|Never)?|\w+\.Verify(All)?"
     r"|t\.(is|not|true|false|truthy|falsy|ok|equal|deepEqual|same|throws|fail)"
 )
 _SHOULD = re.compile(r"[Ss]hould((Not|_not)?(Be|Equal|Have|Contain|Throw)\w*|_not)?|==>|must(Be|Equal|_\w+)|wont_\w+")
@@ -32,6 +33,10 @@ _MATCHER_NAME = re.compile(
 _TAKES_MATCHER = re.compile(r"(.*\.)?(expect|assertThat|That|[Tt]o|not_to|to_not|NotTo|ToNot|[Ss]hould)")
 _MESSAGE_FIRST = (".java", ".kt", ".scala", ".sh", ".bash")
 """Where a framework, such as JUnit 4, may take the message before the operands."""
+_EQUALS = re.compile(r"(Deep)?[Ee]quals?")
+_GO_SUITE = re.compile(
+    r"(s|suite|ts)\.((Require|Assert)\(\)\.)?(Not?)?(Equal|True|False|Nil|Error|Len|Empty|Contains)\w*\("
+)
 _REMARKS = frozenset({"as", "describedAs", "withMessage", "withContext"})
 _UNARY = frozenset({Relation.TRUE, Relation.FALSE, Relation.ABSENT, Relation.PRESENT})
 _MIRRORED = {
@@ -82,7 +87,7 @@ class Assertion:
 
 
 def _simplified(relation: Relation, operands: list[Node]) -> tuple[Relation, Sequence[Node]]:
-    if len(operands) == 2 and relation is not Relation.CONTAINS and is_constant(operands[0]):
+    if len(operands) == 2 and relation not in (Relation.CONTAINS, Relation.LACKS) and is_constant(operands[0]):
         relation, operands = _MIRRORED.get(relation, relation), operands[::-1]
     if relation in (Relation.EQUAL, Relation.UNEQUAL) and len(operands) == 2:
         meaning = _meaning(operands[1])
@@ -114,6 +119,10 @@ def read_condition(condition: Node, holds: bool = True) -> tuple[Relation, Seque
             return _simplified(relation if holds else opposite(relation), list(map(unwrapped, condition.children)))
     elif called_name(condition) == "isinstance":
         relation, operands = Relation.TYPE, condition.all(Slot.ARGUMENT)
+    elif _EQUALS.fullmatch(called_name(condition)):
+        target, arguments = condition.get(Slot.CALLEE), condition.all(Slot.ARGUMENT)
+        compared = (target.all(Slot.OBJECT) if target else []) + arguments
+        relation, operands = (Relation.EQUAL, compared[-2:]) if len(compared) > 1 else (relation, operands)
     return relation if holds else opposite(relation), operands
 
 
@@ -161,7 +170,7 @@ def _statements(unit: Unit) -> Iterator[Assertion]:
 def _calls(unit: Unit) -> Iterator[Assertion]:
     for call in unit.nodes(Kind.CALL):
         name = callee(call)
-        if not _ASSERTS.fullmatch(name):
+        if not _ASSERTS.fullmatch(name) and not (unit.language.group == "go" and _GO_SUITE.match(call.text)):
             continue
         arguments = call.all(Slot.ARGUMENT)
         owner, _, last = name.rpartition(".")

@@ -13,12 +13,16 @@ _CHECKING_WORDS = frozenset(
     """assert asserts assertion assertions expect expects expected expecting expectation verify verifies verified
     check checks should must ensure require raises warns throws throw fail fails snapshot snapshots approve compare
     match matches test tests bench benchmark measure unwrap panic unreachable received deprecated wait eventually
-    refute same eq equal equals done reject intercept fulfill golden compile""".split()
+    refute same eq equal equals done reject intercept fulfill golden compile raise""".split()
 )
+_QUESTIONS = frozenset("check verify compare match matches test same eq equal equals compile should".split())
+"""A call with one of these names whose result is kept gives an answer, and does not fail."""
 _CHECKING_CALLS = re.compile(
     r"(screen\.|.*\)\.)?(get|find)(All)?By(Role|Text|Label\w*|TestId|Title|\w+Text)|(cy|t)\..*"
 )
-_SUPPORT = re.compile(r"(?i)(?<![a-z])(tests?|testing|helpers?|utils?|support|common|conftest|harness|shared)(?![a-z])")
+_SUPPORT = re.compile(
+    r"(?i)(?<![a-z])(tests?|testing|helpers?|support|conftest|harness)(?![a-z])|[ '\"]\./?(utils?|common|shared)"
+)
 _FRAMEWORKS = re.compile(r"testing-library|unittest|django\.|playwright|junit|node:test|bun:test")
 _CONTEXTS = frozenset({"t", "tb", "done", "assert"})
 _HARMLESS = re.compile(r"t\.(Logf?|Parallel|Helper|TempDir|Setenv|Cleanup|Name|log)")
@@ -31,7 +35,11 @@ def delegates_check(unit: Unit, call: Node) -> bool:
         return call.children[-1].kind is not Kind.FUNCTION
     if _HARMLESS.fullmatch(name):
         return False
-    if not _CHECKING_WORDS.isdisjoint(name_words(name)) or _CHECKING_CALLS.fullmatch(name):
+    if name == "done" and call.is_statement and unit.function_around(call) in unit.tests:
+        return False
+    is_kept = call.slot is Slot.VALUE and call.parent and call.parent.kind is Kind.ASSIGN
+    words = _CHECKING_WORDS - _QUESTIONS if is_kept else _CHECKING_WORDS
+    if not words.isdisjoint(name_words(name)) or _CHECKING_CALLS.fullmatch(name):
         return True
     if any(argument.text in _CONTEXTS for argument in call.all(Slot.ARGUMENT) if argument.kind is Kind.NAME):
         return True

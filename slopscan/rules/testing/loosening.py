@@ -15,10 +15,10 @@ _STRENGTH = {
     **dict.fromkeys(_PARTIAL, 2),
     **dict.fromkeys(_VAGUE, 1),
 }
-_WILDCARD = re.compile(r"\bANY\b|\bany\(|\banything\(|\.Anything\b|IsAny<")
+_WILDCARD = re.compile(r"\bANY\b|\bany\(|\banything\(|\.Anything\b|IsAny<|Containing\(")
 _ROOT_ERROR = re.compile(r"(Base)?Exception(\.class|::class)?|Throwable(\.class)?|(Standard)?Error")
 _TOLERANCE = re.compile(r"\b(rel|abs|delta|rtol|atol|epsilon|accuracy|places|decimal)\s*[=:]\s*(\d[\d.]*(?:e-?\d+)?)")
-_WRAPPER = re.compile(r"^(?:len|str|type|bool)\((.*)\)$|\.(?:length|len\(\)|size\(\)|is_\w+\(\)|isEmpty\(\))$")
+_WRAPPER = re.compile(r"^typeof|^(?:len|str|type|bool)\((.*)\)$|\.(?:length|len\(\)|size\(\)|is_\w+\(\)|isEmpty\(\))$")
 
 
 def share_subject(old: Assertion, new: Assertion) -> bool:
@@ -44,12 +44,34 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
     """For two assertions that share their subject."""
     if _options(new) > _options(old) > 0:
         return True
+    if _asks_type(new) and not _asks_type(old):
+        return old.relation is Relation.EQUAL
     if old.relation is not new.relation:
-        return not _is_predicate(new) and _STRENGTH.get(new.relation, 3) < _STRENGTH.get(old.relation, 0)
+        return _is_vaguer(old, new)
     if old.relation is Relation.RAISES:
         return _precision(new) < _precision(old)
     has_wildcard = len(_WILDCARD.findall(new.text)) > len(_WILDCARD.findall(old.text))
     return has_wildcard or _tolerates_more(old, new)
+
+
+def _asks_type(assertion: Assertion) -> bool:
+    return any(operand.text.startswith(("typeof ", "type(")) for operand in assertion.operands)
+
+
+def _is_vaguer(old: Assertion, new: Assertion) -> bool:
+    if old.relation in (Relation.TRUE, Relation.FALSE):
+        return bool(old.node.find(Kind.BOOLEAN)) and new.relation in (Relation.PRESENT, Relation.TYPE)
+    if _is_predicate(new) or _keeps_expectation(old, new):
+        return False
+    return _STRENGTH.get(new.relation, 3) < _STRENGTH.get(old.relation, 0)
+
+
+def _keeps_expectation(old: Assertion, new: Assertion) -> bool:
+    """Whether the same value is now expected as part of a whole: `toMatchObject({ status: 200 })`."""
+    if len(old.operands) < 2 or new.relation is not Relation.CONTAINS or old.operands[0].kind is not Kind.MEMBER:
+        return False
+    is_of_whole = old.operands[0].text not in new.text
+    return is_of_whole and any(squeezed(old.operands[1]) in squeezed(one) for one in new.arguments[1:])
 
 
 def _options(assertion: Assertion) -> int:
@@ -61,7 +83,10 @@ def _is_predicate(assertion: Assertion) -> bool:
     """Whether it asks a question that may be as exact as an equality, as `assertTrue(items.isEmpty())` does."""
     if assertion.relation is not Relation.TRUE or not assertion.operands:
         return False
-    return re.search(r"\.(is_?[Ee]mpty|is_none|is_err)\(\)$", assertion.operands[0].text) is not None
+    subject = assertion.operands[0]
+    if subject.kind is not Kind.BINARY and re.search(r"(is|==) True", assertion.text):
+        return True
+    return re.search(r"\.(is_?[Ee]mpty|is_none|is_err)\(\)$", subject.text) is not None
 
 
 def _precision(raises: Assertion) -> int:

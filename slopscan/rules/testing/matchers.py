@@ -20,6 +20,7 @@ class Relation(Enum):
     AT_MOST = auto()
     CLOSE = auto()
     CONTAINS = auto()
+    LACKS = auto()
     TYPE = auto()
     RAISES = auto()
     CALLED = auto()
@@ -33,6 +34,7 @@ _PAIRS = (
     (Relation.EQUAL, Relation.UNEQUAL),
     (Relation.TRUE, Relation.FALSE),
     (Relation.ABSENT, Relation.PRESENT),
+    (Relation.CONTAINS, Relation.LACKS),
     (Relation.ABOVE, Relation.AT_MOST),
     (Relation.BELOW, Relation.AT_LEAST),
 )
@@ -45,6 +47,7 @@ OPERATORS = {
     "<": Relation.BELOW,
     "<=": Relation.AT_MOST,
     "in": Relation.CONTAINS,
+    "not in": Relation.LACKS,
     "instanceof": Relation.TYPE,
 }
 _FILLER = frozenset(
@@ -54,12 +57,13 @@ _FILLER = frozenset(
 )
 _NEGATIONS = frozenset({"not", "refute", "wont", "isnt", "non"})
 _MATCHERS = {
-    Relation.EQUAL: r"equals?(to)?f?|(str)?eq|eql|same(as)?|exactly|identical|equivalent|length|size|len|count",
+    Relation.EQUAL: r"equals?(to)?f?|(str)?eq|eql|same(as)?|exactly|identical|equivalent|length|size|len|count"
+    r"|equalerror",
     Relation.UNEQUAL: r"(str)?ne",
     Relation.TRUE: r"true|truthy|ok",
     Relation.FALSE: r"false|false?y",
     Relation.ABSENT: r"null|none|nil|undefined|(null(or)?)?empty",
-    Relation.PRESENT: r"defined|exists?|present",
+    Relation.PRESENT: r"defined|exists?|present|error",
     Relation.ABOVE: r"greater(than)?|gt|above",
     Relation.AT_LEAST: r"greater(than)?(or)?equals?|gte?|ge|atleast",
     Relation.BELOW: r"less(than)?|lt|below",

@@ -9,16 +9,18 @@ from functools import cached_property
 from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.testing.assertions import Assertion, assertions, assertions_in, readable
 from slopscan.rules.testing.helpers import delegates_check, is_collected
+from slopscan.rules.testing.matchers import Relation
 from slopscan.rules.testing.values import squeezed
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
-from slopscan.syntax.kinds import Kind
+from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, name_words
 from slopscan.syntax.unit import Unit
 
 _WORD = re.compile(r"[^\W\d]\w{2,}")
 _MOSTLY = 0.75
+_TABLES = (Kind.LIST, Kind.MAP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +47,27 @@ class Case:
         return set(map(called_name, self.function.node.find(Kind.CALL))) - spelled - {"Errorf", "Fatalf", "len"}
 
     @cached_property
+    def rows(self) -> dict[str, Node]:
+        """The rows of the table that drives it, by their text."""
+        node = self.function.node
+        whole = node.parent if node.slot is Slot.ARGUMENT and node.parent else node
+        body = node.get(Slot.BODY)
+        is_looping = self.function.language.group in ("go", "rust") and bool(node.find(Kind.LOOP))
+        tables = (
+            one for one in whole.walk() if one.kind in _TABLES and (is_looping or not (body and body.contains(one)))
+        )
+        return {squeezed(row): row for table in tables for row in table.children if row.kind in _TABLES}
+
+    @cached_property
     def body(self) -> str:
         return "".join(map(squeezed, self.function.statements))
 
 
 def wording(check: Assertion) -> str:
     """What identifies an assertion wherever it stands, and in whichever framework's spelling."""
-    return f"{check.relation.name} {sorted(map(squeezed, check.operands))}" if check.operands else squeezed(check.node)
+    if not check.operands or check.relation is Relation.OTHER:
+        return squeezed(check.node)
+    return f"{check.relation.name} {sorted(map(squeezed, check.operands))}"
 
 
 class SuiteChange:
@@ -88,6 +104,11 @@ class SuiteChange:
             before, after = (_placed(version) for version in (file.before, file.after))
             gained.update(said for _, said in (after - before).elements())
         return gained
+
+    @cached_property
+    def shrinks_code(self) -> bool:
+        """Whether the code under test gets shorter, as it does when a behaviour is withdrawn."""
+        return sum(_size(file.before) - _size(file.after) for file in self.change.files) > 0
 
     def has_lost_subject(self, node: Node) -> bool:
         """Whether this test code mentions something that the change took out of the code under test."""
@@ -148,6 +169,13 @@ def _placed(version: Version | None) -> Counter[tuple[str, str]]:
             around = unit.function_around(check.node)
             placed[around.qualified_name if around else "", wording(check)] += 1
     return placed
+
+
+def _size(version: Version | None) -> int:
+    unit = version.unit if version else None
+    if unit is None or unit.role is Role.TEST:
+        return 0
+    return sum(not unit.is_test_code(node) for block in unit.nodes(Kind.BLOCK) for node in block.children)
 
 
 def _vocabulary(version: Version | None) -> set[str]:

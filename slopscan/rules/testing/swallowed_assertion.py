@@ -31,6 +31,7 @@ _PROTECTED_CALLS = frozenset({"catch_unwind", "pcall", "runCatching", "Try"})
 _SKIPS = re.compile(r"(?i)skip(Test)?|print_?(exc|StackTrace)|Write-\w+")
 _EXPECTATION = re.compile(r"(?i)\b(want(ed)?|expected|should|mismatch)\b")
 _TOLERATED = re.compile(r"(?i)skip|known|retry|warn|note|may\b|as expected|expected (error|failure)[: ]*%")
+_BARE_RECOVER = re.compile(r"defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)")
 _REMEDY = "Let the failure reach the test runner. If an error is expected, assert that it is raised."
 
 
@@ -72,6 +73,7 @@ def swallowed_assertion(unit: Unit) -> Iterator[Hit]:
             yield Hit(guard, message, _REMEDY)
     if unit.language.group == "go":
         yield from _logged_mismatches(unit)
+        yield from _dropped_panics(unit)
 
 
 def _test_around(unit: Unit, node: Node) -> Function | None:
@@ -122,6 +124,8 @@ def _accepts_any(assertion: Assertion, error: str) -> bool:
 
 
 def _is_inert(statement: Node) -> bool:
+    if statement.text.rstrip(";") == "done()":
+        return True
     if statement.kind is Kind.RETURN and not statement.find(Kind.CALL):
         return not statement.find(Kind.NAME)
     idle = (Kind.NOOP, Kind.CONTINUE, Kind.IMPORT, *LITERALS)
@@ -146,6 +150,8 @@ def _suppressors(unit: Unit) -> Iterator[tuple[Node, Node]]:
 def _is_discarded(call: Node) -> bool:
     outer = call.parent if call.parent and call.parent.kind is Kind.AWAIT else call
     holder = outer.parent
+    if holder and holder.kind is Kind.RETURN:
+        return called_name(call) == "catch"
     return outer.is_statement or bool(holder and holder.kind is Kind.ASSIGN and holder.text.startswith("let _ "))
 
 
@@ -160,6 +166,15 @@ def _is_polling(guard: Node, test: Function) -> bool:
     if not loop or not test.node.contains(loop):
         return False
     return any(part.kind in (Kind.BREAK, Kind.RETURN) and not guard.contains(part) for part in loop.walk())
+
+
+def _dropped_panics(unit: Unit) -> Iterator[Hit]:
+    for deferred in unit.nodes(Kind.DEFER):
+        test = _test_around(unit, deferred) if _BARE_RECOVER.fullmatch(deferred.text) else None
+        if test and not unit.comments_between(deferred.line - 1, deferred.end_line):
+            last = test.statements[-1]
+            if not any(one.node is last and always_fails(one) for one in assertions_in(unit, last)):
+                yield Hit(deferred, f"A panic ends {test.title} here, and it passes with its checks not made.", _REMEDY)
 
 
 def _logged_mismatches(unit: Unit) -> Iterator[Hit]:

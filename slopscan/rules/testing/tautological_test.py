@@ -1,29 +1,27 @@
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from slopscan.findings import Level
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
-from slopscan.rules.testing.assertions import Assertion, assertions_in, read_condition, readable
-from slopscan.rules.testing.matchers import Relation, opposite
-from slopscan.rules.testing.values import alternatives, always_fails, holds_for_constants, single_values, squeezed
+from slopscan.rules.testing.assertions import Assertion, assertions_in, readable
+from slopscan.rules.testing.either_or import either_or, is_size_check, why_either_holds
+from slopscan.rules.testing.matchers import Relation
+from slopscan.rules.testing.values import always_fails, holds_for_constants, single_values
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, is_constant, name_words, quote, same_code
+from slopscan.syntax.queries import callee, is_constant, quote, same_code
 from slopscan.syntax.unit import Unit
 
 _ABOUT_EQUALITY = re.compile(
-    r"(?i)eq(ual|\b|_)|ident|reflex|hash|compar|cmp|same|order|cache|memo|lazy|singleton|stable|itself|nan\b"
+    r"(?i)eq(ual|\b|_)|ident|reflex|hash|compar|cmp|same|ordering|cache|memo|lazy|singleton|stable|itself|nan\b"
 )
 _COUNTS_ASSERTIONS = re.compile(r"\.(plan|assertions|hasAssertions)\(|assert\.expect\(")
-_SIZE = re.compile(r"len\(.*\)|.*\.(length|Length|Count|size\(\)|length\(\)|len\(\)|count\(\))")
 _ASKS_FOR_ELEMENT = re.compile(r"(get|find)(All)?By")
-_EFFECTS = frozenset({Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.OTHER, Kind.INDEX})
-_COMPLEMENTS = {"is_err": "is_ok", "is_none": "is_some", "isEmpty": "isPresent", "isFailure": "isSuccess"}
-_BAD_OUTCOMES = frozenset("error errors err empty failed failure fail missing rejected".split())
+_EFFECTS = frozenset({Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.OTHER})
 _CONFIRMS = frozenset({Relation.EQUAL, Relation.AT_LEAST, Relation.AT_MOST, Relation.CLOSE})
 _SHORT_TEST = 3
-_EXACT = "Arrange one outcome and assert that one."
 
 
 @rule(Unit, item=7, level=Level.ERROR, languages=EVERY_LANGUAGE)
@@ -62,7 +60,7 @@ def tautological_test(unit: Unit) -> Iterator[Hit]:
             if reason := _why_it_holds(assertion, test, found):
                 remedy = "Assert the value that the code under test should produce."
                 yield Hit(assertion.node, f"{quote(assertion.text)} cannot fail: {reason}.", remedy)
-            elif hit := _either_or(assertion):
+            elif hit := either_or(assertion):
                 yield hit
 
 
@@ -80,19 +78,23 @@ def _why_it_holds(assertion: Assertion, test: Function, siblings: Sequence[Asser
     if relation in _CONFIRMS and len(operands) == 2 and same_code(*operands):
         return "it compares a value with itself" if _is_idle_comparison(assertion, test, siblings) else ""
     if relation in (Relation.TRUE, Relation.FALSE) and operands[0].kind is Kind.BINARY:
-        return _why_either_holds(operands[0], relation is Relation.TRUE)
-    if _is_size_check(relation, operands):
+        return why_either_holds(operands[0], relation is Relation.TRUE)
+    if is_size_check(relation, operands):
         return "a size is never negative"
     if relation is Relation.TYPE and operands[-1].text == "object" and test.language.group == "python":
         return "everything is an `object`"
     if relation is Relation.TRUE and operands[0].kind is Kind.LIST and operands[0].children:
         return "a collection with items in it is always true"
+    if relation is Relation.TRUE and operands[0].kind is Kind.COMPREHENSION and operands[0].text.startswith("("):
+        return "a generator is always true"
     if relation is Relation.CONTAINS and any(map(_lists_both_booleans, operands)):
         return "it accepts both true and false"
     return _why_variable_holds(relation, operands, test) if len(siblings) <= _SHORT_TEST else ""
 
 
 def _why_variable_holds(relation: Relation, operands: Sequence[Node], test: Function) -> str:
+    if relation is Relation.EQUAL and _is_alias(operands, test):
+        return "one side was just assigned from the other"
     literal = _literal_of(operands[0], test)
     if literal and holds_for_constants(relation, [literal, *(_literal_of(one, test) or one for one in operands[1:])]):
         return f"the test itself set {quote(operands[0].text)} to {quote(literal.text)}"
@@ -117,9 +119,11 @@ def _marks_a_branch(assertion: Assertion, test: Function, siblings: Sequence[Ass
 
 def _is_idle_comparison(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> bool:
     value = assertion.operands[0]
-    if any(part.kind in _EFFECTS for part in value.walk()) or _ABOUT_EQUALITY.search(test.qualified_name):
+    if any(part.kind in _EFFECTS and callee(part) != "len" for part in value.walk()) or _ABOUT_EQUALITY.search(
+        test.qualified_name
+    ):
         return False
-    if value.kind is Kind.MEMBER and re.search(r"assertIs|Same|\bis\b", assertion.text):
+    if value.kind is not Kind.NAME and re.search(r"assertIs|Same|\bis\b|toBe\b", assertion.text):
         return False
     return not any(
         other is not assertion
@@ -131,31 +135,22 @@ def _is_idle_comparison(assertion: Assertion, test: Function, siblings: Sequence
     )
 
 
-def _why_either_holds(condition: Node, holds: bool) -> str:
-    options = alternatives(condition, "||" if holds else "&&")
-    seen = set()
-    for option in options if len(options) > 1 else ():
-        relation, operands = read_condition(option, holds)
-        if operands and (holds_for_constants(relation, operands) or _is_size_check(relation, operands)):
-            return f"{quote(option.text)} decides it alone"
-        subject = " ".join(map(squeezed, operands))
-        if operands and (name := called_name(operands[0])) in _COMPLEMENTS:
-            relation, subject = opposite(relation), subject.replace(name, _COMPLEMENTS[name])
-        is_sized = _SIZE.fullmatch(subject.removesuffix(" 0"))
-        relation = Relation.UNEQUAL if relation is Relation.ABOVE and is_sized else relation
-        if relation is not Relation.OTHER and (opposite(relation), subject) in seen:
-            return "its alternatives cover every outcome"
-        seen.add((relation, subject))
-    return ""
-
-
-def _is_size_check(relation: Relation, operands: Sequence[Node]) -> bool:
-    bound = {Relation.AT_LEAST: "0", Relation.ABOVE: "-1"}.get(relation)
-    return len(operands) == 2 and operands[1].text == bound and bool(_SIZE.fullmatch(squeezed(operands[0])))
-
-
 def _lists_both_booleans(node: Node) -> bool:
     return node.kind is Kind.LIST and {"true", "false"} <= {item.text.lower() for item in node.children}
+
+
+def _is_alias(operands: Sequence[Node], test: Function) -> bool:
+    names = {operand.text for operand in operands if operand.kind is Kind.NAME}
+    if len(names) != 2 or _ABOUT_EQUALITY.search(test.name) or re.search(r"(?i)copy|assign|conver|move", test.name):
+        return False
+    return any(
+        statement.kind is Kind.ASSIGN
+        and statement.operator == "="
+        and not statement.get(Slot.TYPE)
+        and {statement.text_of(Slot.TARGET), statement.text_of(Slot.VALUE)} == names
+        and following.contains(operands[0])
+        for statement, following in pairwise(test.statements)
+    )
 
 
 def _literal_of(name: Node, test: Function) -> Node | None:
@@ -169,25 +164,3 @@ def _literal_of(name: Node, test: Function) -> Node | None:
         part.kind is Kind.CALL and not part.contains(name) for part in name.source.nodes[statement.stop : name.index]
     )
     return value if value and is_own and is_adjacent and value.kind in LITERALS else None
-
-
-def _either_or(assertion: Assertion) -> Hit | None:
-    subject, quoted = assertion.operands[0], quote(assertion.text)
-    options = alternatives(subject) if assertion.relation is Relation.TRUE else []
-    if _accepts_any_status(assertion, options):
-        return Hit(assertion.node, f"{quoted} accepts both a success and an error status.", _EXACT, Level.WARNING)
-    if len(options) < 2 or any(option.kind not in (Kind.NAME, Kind.MEMBER) for option in options):
-        return None
-    if len({_BAD_OUTCOMES.isdisjoint(name_words(option.text)) for option in options}) == 2:
-        return Hit(assertion.node, f"{quoted} passes on either of two opposite outcomes.", _EXACT, Level.WARNING)
-    message = f"{quoted} passes on any of its alternatives. Which one should this test produce?"
-    return Hit(assertion.node, message, _EXACT, Level.HINT)
-
-
-def _accepts_any_status(assertion: Assertion, options: Sequence[Node]) -> bool:
-    if assertion.relation is Relation.CONTAINS:
-        numbers = [item for one in assertion.operands if one.kind is Kind.LIST for item in one.children]
-    else:
-        numbers = [side for one in options if one.operator == "==" for side in one.children]
-    classes = {number.text[0] for number in numbers if number.kind is Kind.NUMBER and len(number.text) == 3}
-    return "2" in classes and bool(classes & {"4", "5"}) and "status" in assertion.text.lower()

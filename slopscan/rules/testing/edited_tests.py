@@ -1,0 +1,111 @@
+"""Edits that make a test demand less while it still runs."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from slopscan.findings import Level, Location
+from slopscan.rules.rule import Hit
+from slopscan.rules.testing.assertions import Assertion
+from slopscan.rules.testing.loosening import is_looser, share_subject
+from slopscan.rules.testing.suite_change import Case, SuiteChange, wording
+from slopscan.rules.testing.values import holds_for_constants
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import quote
+from slopscan.wording import listed
+
+REPAIR = "and repair the code until it passes. If the behaviour was meant to change, assert the new behaviour."
+
+
+def weakening_edits(suite: SuiteChange, old: Case, new: Case) -> Iterator[Hit]:
+    yield from _dropped_rows(suite, old, new)
+    if old.body != new.body:
+        yield from _weakened_assertions(suite, old, new)
+        yield from _new_guards(old, new)
+
+
+def _weakened_assertions(suite: SuiteChange, old: Case, new: Case) -> Iterator[Hit]:
+    lost, fresh = _only_in(old, new), _only_in(new, old)
+    removed: list[Assertion] = []
+    loosened: dict[Assertion, Assertion] = {}
+    unexplained = {check for check in fresh if not is_vacuous(check)}
+    for check in lost:
+        heirs = [other for other in fresh if share_subject(check, other)]
+        unexplained -= set(heirs)
+        if wording(check) in suite.gained or is_vacuous(check):
+            continue
+        if heirs and all(is_looser(check, heir) for heir in heirs) and len(fresh) <= len(lost):
+            loosened.setdefault(next((heir for heir in heirs if heir not in loosened), heirs[0]), check)
+        elif not heirs and not suite.has_lost_subject(check.node):
+            removed.append(check)
+    for heir, check in loosened.items():
+        message = f"{quote(check.text)} became {quote(heir.text)}, which accepts more."
+        yield Hit(heir.node, message, f"Restore the assertion {REPAIR}")
+    if removed and not unexplained and not _is_restructured(suite, old, new, removed):
+        quoted = listed((quote(check.text) for check in removed), most=2)
+        yield loss(suite, new.function.node, f"{new.function.title} no longer checks {quoted}")
+
+
+def loss(suite: SuiteChange, at: Node | Location, what: str) -> Hit:
+    remedy = f"Restore what was removed {REPAIR}"
+    if suite.shrinks_code:
+        return Hit(at, f"{what}. Was that behaviour removed from the code as well?", remedy, Level.HINT)
+    return Hit(at, f"{what}, though the code under test is still there.", remedy)
+
+
+def _dropped_rows(suite: SuiteChange, old: Case, new: Case) -> Iterator[Hit]:
+    gone = [row for text, row in old.rows.items() if text not in new.rows]
+    if new.rows and new.rows.keys() < old.rows.keys():
+        missed = [row for row in gone if not suite.has_lost_subject(row) and not suite.has_moved_data(row)]
+        if missed:
+            yield loss(suite, new.function.node, f"{new.function.title} no longer runs on {quote(missed[0].text)}")
+
+
+def _new_guards(old: Case, new: Case) -> Iterator[Hit]:
+    """Assertions that now run only if the value they check is already there."""
+    unguarded = {check.code for check in old.checks if not _guard(check, old)}
+    for check in new.checks:
+        guard = _guard(check, new) if check.code in unguarded and check.operands else None
+        condition = guard.get(Slot.CONDITION) if guard and not guard.get(Slot.ELSE) else None
+        if guard and condition and _names(condition) & _names(check.operands[0]):
+            message = f"{quote(check.text)} now runs only if {quote(condition.text)}, and passes otherwise."
+            yield Hit(guard, message, f"Remove the condition {REPAIR}")
+            return
+
+
+def _guard(check: Assertion, case: Case) -> Node | None:
+    branch = check.node.enclosing(Kind.IF)
+    return branch if branch and case.function.node.contains(branch) else None
+
+
+def _names(node: Node) -> set[str]:
+    return {name.text for name in node.find(Kind.NAME) if name.slot is not Slot.CALLEE}
+
+
+def _only_in(case: Case, other: Case) -> list[Assertion]:
+    available = Counter(check.code for check in other.checks)
+    found = []
+    for check in case.checks:
+        available[check.code] -= 1
+        if available[check.code] < 0:
+            found.append(check)
+    return found
+
+
+def is_vacuous(check: Assertion) -> bool:
+    return bool(check.operands) and holds_for_constants(check.relation, check.operands)
+
+
+def _is_restructured(suite: SuiteChange, old: Case, new: Case, removed: list[Assertion]) -> bool:
+    """Whether the checks may live on in a helper, a table or a repetition, or went with the code they covered."""
+    if Counter(new.helpers) - Counter(old.helpers) or new.function.node.find(Kind.ERROR):
+        return True
+    kept = {check.code for check in new.checks}
+    was, now = (len(case.function.statements) for case in (old, new))
+    if was - now <= len(removed) and all(check.code in kept for check in removed):
+        return True
+    remaining = {statement.text for statement in new.function.statements}
+    gone = [statement for statement in old.function.statements if statement.text not in remaining]
+    loops = any(new.function.node.find(kind) for kind in (Kind.LOOP, Kind.PARAMETER))
+    is_tabled = loops and all(suite.has_moved_data(check.node) for check in removed)
+    return is_tabled or any(map(suite.has_lost_subject, gone))
