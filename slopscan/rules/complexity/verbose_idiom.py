@@ -27,8 +27,8 @@ def verbose_idiom(unit: Unit) -> Iterator[Hit]:
     `x if x else y`, returning null when `x` is null and `x` otherwise, and `[x for x in xs]`.
 
     ## Not reported
-    The last of a series of guards, arms that carry comments, conditions that bind a name, and comparisons with
-    `true` in languages where they also rule out null.
+    The last of a series of guards, arms that carry comments, conditions that bind a name or ask for the platform,
+    and comparisons with `true` in languages where they also rule out null.
 
     ## Example
     ```python
@@ -78,12 +78,15 @@ def _plain_form(unit: Unit, condition: Node, one: Node, other: Node) -> str:
     if one.kind is Kind.BOOLEAN and other.kind is Kind.BOOLEAN and one.text != other.text:
         if group in _COERCES_BY_BRANCHING and condition.operator not in _COMPARISONS:
             return ""
+        if condition.text.startswith(("#", "@")):
+            return ""
         if not _is_true(one):
             return "the negated condition"
         form = "{}" if condition.operator in _COMPARISONS else _COERCIONS.get(group, "{}")
         return _short(form.format(condition.text), "the condition itself")
     if group in _OR and condition.kind in (Kind.NAME, Kind.MEMBER) and same_code(condition, one):
         is_expression = one.parent is not None and one.parent.kind is Kind.TERNARY
+        is_expression = is_expression and other.kind is not Kind.TERNARY and one.line == other.end_line
         return _short(f"{one.text} {_OR[group]} {other.text}", f"`{_OR[group]}`") if is_expression else ""
     tested, null = condition.get(Slot.LEFT), condition.get(Slot.RIGHT)
     if not tested or not null or null.kind is not Kind.NULL or group in ("javascript", "go", "php"):
@@ -112,9 +115,9 @@ def _is_alone(unit: Unit, node: Node) -> bool:
     last = node if node.get(Slot.ELSE) else node.next or node
     if unit.comments_between(node.line, last.end_line):
         return False
-    earlier = [one for one in node.parent.children if one.start < node.start] if node.parent else []
-    exits = (leaving for one in earlier for leaving in one.find(Kind.RETURN))
-    return last is node or not any(part.kind is Kind.BOOLEAN for leaving in exits for part in leaving.children)
+    scope = node.enclosing(Kind.FUNCTION) if last is not node else None
+    exits = [leaving for leaving in scope.find(Kind.RETURN) if leaving.start < node.start] if scope else []
+    return not any(part.kind is Kind.BOOLEAN for leaving in exits for part in leaving.children)
 
 
 def _comparisons_with_booleans(unit: Unit) -> Iterator[Hit]:

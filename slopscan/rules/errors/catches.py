@@ -73,9 +73,10 @@ def clauses(unit: Unit) -> Iterator[Catch]:
     for handler in unit.nodes(Kind.HANDLER):
         attempt, body = handler.parent, handler.get(Slot.BODY)
         if attempt and body:
-            opening = unit.source.slice(handler.start, body.start) or handler.text
+            opening = unit.source.slice(handler.start, body.start) or ("" if body.children else handler.text)
             header = re.split(r"[\n#{]|/[/*]", opening)[0].strip(" :;")
-            title, variable = quote(header), handler.text_of(Slot.TARGET) or _IMPLIED_NAMES.get(unit.language.group, "")
+            title = quote(header) if header else "This handler"
+            variable = handler.text_of(Slot.TARGET) or _IMPLIED_NAMES.get(unit.language.group, "")
             yield Catch(Form.CLAUSE, handler, title, attempt, attempt.statements(), body.children, variable)
 
 
@@ -120,6 +121,10 @@ def receiver(call: Node) -> Node | None:
     return method.get(Slot.OBJECT) if method else None
 
 
+def _binds(target: Node, name: str) -> bool:
+    return target.text == name or (target.kind is Kind.LIST and any(part.text == name for part in target.children))
+
+
 def _call_label(call: Node) -> Node:
     """A method's name, which in a chain may stand lines below the start of the call."""
     method = call.get(Slot.CALLEE)
@@ -131,7 +136,7 @@ def last_assignment(name: Node, reach: int = 400) -> Node | None:
     function, text = name.enclosing(Kind.FUNCTION), name.text
     first = max(function.index if function else 0, name.index - reach)
     for node in reversed(name.source.nodes[first : name.index]):
-        if node.kind is Kind.ASSIGN and any(target.text == text for target in node.all(Slot.TARGET)):
+        if node.kind is Kind.ASSIGN and any(_binds(target, text) for target in node.all(Slot.TARGET)):
             return node
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 
+from slopscan.rules.errors.catches import receiver
 from slopscan.rules.errors.operations import spoken
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -10,24 +11,27 @@ from slopscan.syntax.queries import called_name, callee, dotted, is_constant, un
 _EMPTY_MAKER = re.compile(
     r"dict|list|set|tuple|array|vec|make|(empty|default)\b.*|(mutable )?(list|map|set|array) of|(array|linked) list"
     r"|(hash )?(map|set)|dictionary|data frame|json (object|array)|new|of|just|some|ok|resolve|from result"
-    r"|completed future"
+    r"|completed future|(big )?decimal"
 )
 _DEFAULT_NAME = re.compile(r".*\b(defaults?|fallback|mock|dummy|sample|empty|zero)\b.*|none|nil|undefined")
 _TELLS_OF_FAILURE = re.compile(
     r"(?i)err|fail|invalid|unable|cannot|could ?n|unavailable|unhealthy|unreachable|offline|wrong|denied|exception"
     r"|disconnected|\bdown\b|\bnot\b|(ok|success|valid|healthy|available|connected)\W*false|\b[45]\d\d\b"
+    r"|^\(?false, *[\"']\w|^[\"']<"
 )
+_EMPTY_ENTRY = re.compile(r"\w+[\"']?: *(0|\[\]|null|None)(?=\s*[,}])")
+_CONVERSIONS = frozenset("copy clone to_string to_owned into".split())
 
 
 def is_default(value: Node) -> bool:
     """A constant, an empty collection or something named as a default, unless it tells of the failure."""
     value = unwrapped(value)
-    return _is_made_up(value) and not _TELLS_OF_FAILURE.search(value.text)
+    return _is_made_up(value) and not _TELLS_OF_FAILURE.search(_EMPTY_ENTRY.sub("", value.text))
 
 
 def is_nothing(value: Node) -> bool:
     """Null, or the unit value."""
-    return unwrapped(value).kind is Kind.NULL or value.text in ("()", "void 0", "Unit", "None", ":ok")
+    return unwrapped(value).kind is Kind.NULL or value.text in ("()", "void 0", "Unit", ":ok")
 
 
 def is_false(value: Node) -> bool:
@@ -38,7 +42,9 @@ def _is_made_up(value: Node) -> bool:
     pending = [value]
     while pending:
         node = unwrapped(pending.pop())
-        if node.kind is Kind.CALL and _makes_empty(node):
+        if called_name(node) in _CONVERSIONS and (original := receiver(node)):
+            pending.append(original)
+        elif node.kind is Kind.CALL and _makes_empty(node):
             pending += [part for part in node.all(Slot.ARGUMENT) if callee(node) != "make"]
         elif node.kind in (Kind.LIST, Kind.MAP, Kind.PAIR, Kind.SPREAD, Kind.UNARY):
             pending += [part for part in node.children if part.slot not in (Slot.TYPE, Slot.KEY)]
@@ -48,7 +54,7 @@ def _is_made_up(value: Node) -> bool:
 
 
 def _is_plain_default(node: Node) -> bool:
-    if node.kind in (Kind.NAME, Kind.MEMBER, Kind.TYPE):
+    if node.kind in (Kind.NAME, Kind.MEMBER, Kind.TYPE, Kind.LABEL):
         return _DEFAULT_NAME.fullmatch(spoken(dotted(node))) is not None
     return is_constant(node) or re.fullmatch(r"new [\w.<>]+\[0\]|default|@\(\)|@\{\}|:ok", node.text) is not None
 

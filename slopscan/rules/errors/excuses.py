@@ -27,6 +27,8 @@ def is_excused(unit: Unit, catch: Catch) -> bool:
         or is_clean_up(catch.guarded)
         or only_logs(catch.guarded)
         or _loads_optional_module(catch)
+        or _awaits_cancelled_task(catch)
+        or _precedes_rethrow(catch.whole)
     )
 
 
@@ -51,6 +53,18 @@ def _is_in_clean_up(unit: Unit, node: Node) -> bool:
         if outer.kind in DEFINITIONS and (name := unit.definitions[outer].name):
             return name.startswith("~") or (names_clean_up(name) and not _USER_ACTION.match(spoken(name)))
     return False
+
+
+def _awaits_cancelled_task(catch: Catch) -> bool:
+    awaited = catch.guarded[0].text_of(Slot.VALUE) if len(catch.guarded) == 1 else ""
+    scope = catch.whole.enclosing(Kind.FUNCTION) if awaited and catch.guarded[0].kind is Kind.AWAIT else None
+    return scope is not None and f"{awaited}.cancel(" in scope.text
+
+
+def _precedes_rethrow(attempt: Node) -> bool:
+    """A second failure while undoing work must not hide the first."""
+    handler = attempt.enclosing(Kind.HANDLER)
+    return handler is not None and any(one.kind is Kind.RAISE for one in handler.statements()[-1:])
 
 
 def _loads_optional_module(catch: Catch) -> bool:

@@ -15,6 +15,7 @@ from slopscan.syntax.unit import Unit
 
 _MENTIONS_SUCCESS = re.compile(rb"(?i)ok\b|succe|status|code\b|err == nil|exit|waitfor")
 _SEARCH = re.compile(r".*\b(match|validate|probe|ping|head)\b.*")
+_ASKS = re.compile(r"[\"'](which|grep|pgrep|command -v|--version)\b")
 _RESPONSE_CALLBACKS = frozenset({"then", "thenAccept", "onResponse", "onComplete"})
 
 
@@ -53,7 +54,7 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
         condition = node.get(Slot.CONDITION)
         if not condition or not _MENTIONS_SUCCESS.search(unit.source.data, condition.start, condition.end):
             continue
-        subject = _operation_tested(unit, condition) if node.is_statement and not node.get(Slot.ELSE) else None
+        subject = _operation_tested(unit, condition) if node.is_statement and not _has_else(node) else None
         if subject and not _has_failure_path(node, subject) and not _is_accepted(unit, node, subject):
             yield Hit(
                 node,
@@ -61,6 +62,10 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
                 "Add the failure path: raise or return the error, or show it to the user.",
             )
     yield from discarded_results(unit)
+
+
+def _has_else(node: Node) -> bool:
+    return any(statement.kind is not Kind.NOOP for statement in node.statements(Slot.ELSE))
 
 
 def _operation_tested(unit: Unit, condition: Node) -> Node | None:
@@ -75,7 +80,7 @@ def _operation_tested(unit: Unit, condition: Node) -> Node | None:
         source = unwrapped(source.children[0])
     if source.kind is not Kind.CALL:
         return subject if _is_delivered(unit, subject) else None
-    is_question = is_probe([source]) or _SEARCH.fullmatch(spoken(called_name(source)))
+    is_question = is_probe([source]) or _SEARCH.fullmatch(spoken(called_name(source))) or _ASKS.search(source.text)
     return None if is_question or (called_name(condition) == "is_ok" and not does_input_output(source)) else subject
 
 
@@ -93,13 +98,19 @@ def _is_delivered(unit: Unit, subject: Node) -> bool:
 
 def _has_failure_path(node: Node, subject: Node) -> bool:
     body, scope = node.statements(), node.enclosing(Kind.FUNCTION, Kind.MODULE) or node
-    if any(one.kind in EXITS for one in node.walk_until([Kind.FUNCTION])) and _continues_after(node, scope):
+    if any(map(_leaves_with_success, node.walk_until([Kind.FUNCTION]))) and _continues_after(node, scope):
         return True
     if body and body[-1].kind is Kind.RAISE:
         return True
     first, last = origin(subject).stop, scope.stop
     outside = [one for one in node.source.nodes[first:last] if one.kind is Kind.NAME and not node.contains(one)]
     return _is_read_elsewhere(subject, outside) or _leaves_a_trace(node, outside)
+
+
+def _leaves_with_success(node: Node) -> bool:
+    """Any exit but the bare `return` of a guard on something missing."""
+    guard = node.enclosing(Kind.IF) if node.kind is Kind.RETURN and not node.children else None
+    return node.kind in EXITS and not (guard and guard.text_of(Slot.CONDITION).startswith(("!", "not ")))
 
 
 def _continues_after(node: Node, scope: Node) -> bool:

@@ -68,10 +68,17 @@ def _substitutes(catch: Catch) -> list[Node]:
     values: list[Node] = []
     for statement in catch.body:
         given = _given_by(catch, statement)
-        if not given or not all(map(is_default, given)):
+        if statement.kind is not Kind.NOOP and not (given and _are_defaults(catch, given)):
             return []
         values += given
     return values
+
+
+def _are_defaults(catch: Catch, values: Sequence[Node]) -> bool:
+    """Beside a nil error, even a variable stands in for the result."""
+    denies_error = catch.form is Form.CHECK and len(values) > 1 and values[-1].kind is Kind.NULL
+    variables = [value for value in values if denies_error and re.fullmatch(r"&?(?!\w*[Ee]rr)[a-z]\w*", value.text)]
+    return all(value in variables or is_default(value) for value in values)
 
 
 def _given_by(catch: Catch, statement: Node) -> Sequence[Node]:
@@ -104,6 +111,8 @@ def _masks(unit: Unit, catch: Catch, values: list[Node]) -> bool:
     name, last = spoken(function.name) if function else "", values[-1]
     if is_false(last) and (_QUESTION.fullmatch(name) or (function and function.name.endswith("?"))):
         return False
+    if function and last.text in function.parameter_names:
+        return False
     is_exit_status = last.kind is Kind.NUMBER and last.text != "0" and name == "main"
     if is_exit_status or last.text == "-1":
         return False
@@ -122,7 +131,8 @@ def _check_masks(unit: Unit, catch: Catch, last: Node) -> bool:
     results = function.node.all(Slot.TYPE) if function else []
     can_fail = bool(results) and results[-1].text.split()[-1] == "error"
     is_returned = last.parent is not None and last.parent.kind is Kind.RETURN
-    if not catch.calls or is_answer(unit, catch) or last.text == "()":
+    rejects_input = can_fail and any(re.match("Atoi|Parse", called_name(call)) for call in catch.calls)
+    if not catch.calls or (is_answer(unit, catch) and not rejects_input) or last.text == "()":
         return False
     if (can_fail and is_returned and last.kind is Kind.NULL) or called_name(last) == "Ok":
         return True

@@ -13,7 +13,8 @@ _CLEAN_UP = re.compile(
     r"|deinit|finalize|recycle|interrupt|un?mount)\b.*"
     r"|(delete|del|remove|rm|cancel|stop|release|clear|end|drop|exit|aexit|free|empty|revoke)"
     r"( (sync|async|all|if|exists?|files?|dir|directory|folder|tree|temp|tmp|item|event|listeners?|handler|lock|cache"
-    r"|timeout|interval|timer|process|container|server|quietly|recursively|recursive|object|url|at|path|rf|r|f))*"
+    r"|timeout|interval|timer|process|container|server|quietly|recursively|recursive|object|url|at|path|rf|r|f"
+    r"|shutdown|hook))*"
     r"|(on|handle on|after) (destroy|close|exit|each|all)"
 )
 _DELETES_A_RECORD = re.compile(r"(?i)(api|axios|http|requests|repo|repository|service|db|prisma\.\w+)\.(delete|remove)")
@@ -30,7 +31,8 @@ _TRANSFER = re.compile(
     r"|charge|unmarshal|migrate|create|sync|notify|query(?! (un)?escape))\b.*|scan"
 )
 _RETRIEVAL = re.compile(r"(load|read|request|connect|find|list)\b.*|get|do")
-_PLUMBING = frozenset("then finally trim strip toString to_string as_str unwrap clone String".split())
+_REMOTE_GETTER = re.compile(r"(?i)(db|repo|repository|store|client|api|service)\.get")
+_PLUMBING = frozenset("then finally trim strip toString to_string as_str unwrap clone String now".split())
 
 
 def spoken(name: str) -> str:
@@ -68,7 +70,8 @@ def is_probe(calls: Iterable[Node]) -> bool:
 
 def does_input_output(call: Node) -> bool:
     """Whether the name suggests storage or the network, where a failure is an accident and not an answer."""
-    return transfers_data(call) or _RETRIEVAL.fullmatch(spoken(operation(call))) is not None
+    is_remote = _REMOTE_GETTER.search(callee(call)) is not None
+    return is_remote or transfers_data(call) or _RETRIEVAL.fullmatch(spoken(operation(call))) is not None
 
 
 def transfers_data(call: Node) -> bool:

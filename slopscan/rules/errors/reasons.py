@@ -30,7 +30,8 @@ _FILLER = frozenset(
     do does nothing no op noop pass empty blank intentional intentionally deliberately purpose left continue carry
     move going anyway return returns returning use default defaults fallback fall back value values list array
     object dict map string result null none nil undefined false true zero case something anything goes went wrong
-    occurs happens should shouldn't never happen don't care worry about whatever oh well safe instead""".split()
+    occurs happens should shouldn't never happen don't care worry about whatever oh well safe instead avoid prevent
+    crash crashes crashing even needed""".split()
 )
 _RETHROWING = re.compile(
     r"(?i)\b(re-?(throw|raise)|throw|raise|propagat|bubbl|let|caller|calling|up|higher|level|same|original|code)\w*"
@@ -84,4 +85,4 @@ def documents_failure(unit: Unit, function: Function) -> bool:
 
 
 def _explains_dismissal(text: str) -> bool:
-    return bool(re.search(r"(?i)\b(ignor|swallow|suppress|fail|error|throw|exception)", text)) and gives_reason(text)
+    return bool(re.search(r"(?i)\b(ignor|swallow|suppress|fail|throw)", text)) and gives_reason(text)

@@ -10,7 +10,9 @@ from slopscan.syntax.queries import unwrapped
 
 _SUCCESS = re.compile(r"(is )?(ok|success|successful|succeeded)( status code)?|is 2 xx successful")
 _HTTP_STATUS = re.compile(r"(get )?(status( code)?|(response )?code)")
-_HTTP_SUCCESS = re.compile(r"[\"']?20[0-4][\"']?|(?i:.*(status|http|codes).*(ok|created))")
+_HTTP_SUCCESS = re.compile(
+    r"[\"']?20[0-4][\"']?|[(\[{](20\d,? ?)+[)\]}]|[\"'](ok|success)[\"']|(?i:.*(status|http|codes).*(ok|created))"
+)
 _EXIT_STATUS = re.compile(r"(get )?(return|exit|termination) ?(code|status|value)|wait for")
 _SUCCESS_CODE = re.compile(r"(CURLE|SQLITE|ESP|HAL)_OK")
 _OK_PATTERN = re.compile(r"Ok\(.*\)")
@@ -47,12 +49,17 @@ def _subject(term: Node) -> Node | None:
     if term.kind is not Kind.BINARY:
         name, owner = _property(term)
         return _without_status(owner) if owner and _SUCCESS.fullmatch(name) else None
+    if len(term.children) == 3 and term.children[0].text == "200":
+        name, owner = _property(term.children[1])
+        return owner if _HTTP_STATUS.fullmatch(name) else None
     left, right = term.get(Slot.LEFT), term.text_of(Slot.RIGHT)
+    if left and left.kind is not Kind.BINARY and term.operator == "==" and right.lower() == "true":
+        return _subject(left)
     if left and term.operator == "==" and _SUCCESS_CODE.fullmatch(right) and left.kind in (Kind.NAME, Kind.CALL):
         return left
     name, owner = _property(left) if left else ("", None)
     if _HTTP_STATUS.fullmatch(name):
-        is_success = _HTTP_SUCCESS.fullmatch(right) if term.operator == "==" else None
+        is_success = _HTTP_SUCCESS.fullmatch(right) if term.operator in ("==", "in") else None
         return owner if is_success or (term.operator == "<" and right in ("300", "400")) else None
     return owner if _EXIT_STATUS.fullmatch(name) and term.operator == "==" and right == "0" else None
 

@@ -59,11 +59,14 @@ def _does_nothing(catch: Catch, statement: Node) -> bool:
     if statement.kind is Kind.RETURN:
         is_unit = Trait.IMPLICIT in statement.words and statement.text == "()"
         return is_unit or (not values and catch.form is Form.CLAUSE)
+    if statement.kind is Kind.BREAK:
+        return catch.form is Form.CLAUSE
     if statement.kind is Kind.CONTINUE:
         return catch.form is Form.CLAUSE or any(map(transfers_data, catch.calls))
     if statement.kind is Kind.ASSIGN:
         return statement.text_of(Slot.TARGET) in ("_", "") and [one.text for one in values] == [catch.variable]
-    return statement.kind is Kind.NOOP or (is_nothing(statement) and catch.whole.is_statement)
+    is_inert = is_nothing(statement) or statement.text.startswith('"""') or statement.text == f"void {catch.variable}"
+    return statement.kind is Kind.NOOP or (is_inert and catch.whole.is_statement)
 
 
 def _is_acceptable(unit: Unit, catch: Catch) -> bool:
@@ -73,8 +76,16 @@ def _is_acceptable(unit: Unit, catch: Catch) -> bool:
         return True
     if catch.form is Form.CHECK and _error_lives_on(catch):
         return True
-    is_parsing = any(called_name(call) == "parse" for call in catch.calls) and catch.form is Form.CLAUSE
-    return _fails_afterwards(catch) or (is_answer(unit, catch) and not is_parsing) or is_excused(unit, catch)
+    return _fails_afterwards(catch) or _is_harmless_question(unit, catch) or is_excused(unit, catch)
+
+
+def _is_harmless_question(unit: Unit, catch: Catch) -> bool:
+    """Unparsable data is worth a word, unless the item is skipped or the next statement checks for it."""
+    is_parsing = catch.form is Form.CLAUSE and any(called_name(call) == "parse" for call in catch.calls)
+    is_checked = catch.whole.next is not None and catch.whole.next.kind is Kind.IF
+    if (is_parsing and not is_checked) or unit.language.group == "go":
+        return is_answer(unit, catch) and any(one.kind in EXITS for one in catch.body)
+    return is_answer(unit, catch)
 
 
 def _promise_lives_on(catch: Catch) -> bool:
@@ -113,7 +124,7 @@ def _fails_afterwards(catch: Catch) -> bool:
 
 
 def _is_defensible(unit: Unit, catch: Catch) -> bool:
-    leaves = any(one.kind in (Kind.CONTINUE, Kind.RETURN) and one.type for one in catch.body)
+    leaves = any(one.kind in EXITS and one.type for one in catch.body)
     tries_another_way = catch.whole.next is not None and any(part.kind is Kind.RETURN for part in catch.guarded)
     is_deliberate = catch.form is Form.WRAPPER or catch.variable in _DELIBERATE_NAMES
     return leaves or tries_another_way or is_deliberate or is_answer(unit, catch)

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterator, Sequence
 from slopscan.rules.errors.catches import Catch, Form, last_assignment, receiver
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, quote
+from slopscan.syntax.queries import called_name, callee, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 _WRAPPERS = {"kotlin": ("runCatching",), "scala": ("Try",), "lua": ("pcall",)}
+_FALLIBLE_MODULES = ("fs.", "std.fs.", "tokio.fs.", "serde_json.from", "toml.from")
 _WITH_DEFAULT = frozenset({"getOrDefault", "getOrElse"})
 
 
@@ -54,6 +55,13 @@ def _optional_tries(unit: Unit) -> Iterator[Catch]:
             yield Catch(Form.WRAPPER, attempt, "`try?`", choice, attempt.children, choice.all(Slot.RIGHT), "")
 
 
+def _defaulted_reads(unit: Unit) -> Iterator[Catch]:
+    for call in unit.nodes(Kind.CALL):
+        attempt = receiver(call) if called_name(call) == "unwrap_or_default" else None
+        if attempt and callee(unwrapped(attempt)).startswith(_FALLIBLE_MODULES):
+            yield Catch(Form.WRAPPER, call, "This call", call, [attempt], call.children[0].all(Slot.NAME), "")
+
+
 def _suppressions(unit: Unit) -> Iterator[Catch]:
     for block in unit.nodes(Kind.WITH):
         call = block.get(Slot.VALUE)
@@ -64,6 +72,7 @@ def _suppressions(unit: Unit) -> Iterator[Catch]:
 
 _FINDERS: dict[str, Sequence[Callable[[Unit], Iterator[Catch]]]] = {
     "python": [_suppressions],
+    "rust": [_defaulted_reads],
     "kotlin": [_wrapping_calls],
     "scala": [_wrapping_calls],
     "lua": [_wrapping_calls, _protected_call_checks],
