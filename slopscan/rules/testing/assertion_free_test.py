@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from slopscan.findings import Level
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.rules.testing.assertions import assertions_in, readable
-from slopscan.rules.testing.helpers import delegates_check, is_collected
+from slopscan.rules.testing.helpers import delegates_check, is_collected, tests_types
 from slopscan.rules.testing.skips import skip_marks
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
@@ -25,7 +25,6 @@ _ACCEPTS = re.compile(
     r"|handles?|issue|ticket|bug|concurren\w+|twice|empty|none|null|nil|missing|no|not|without|\d{3,})\b"
 )
 _EXPECTING = re.compile(r"(?i)expect|should_panic|timeout|raises|throws|bench|snapshot|compare|quickcheck|given")
-_TYPE_TEST = re.compile(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|@type\b")
 _TYPE_CLAIM = re.compile(r"(var )?_ \S+ =|(let|const) _\w*: |type \w+ =|fn ")
 _TYPE_TEST_FILE = re.compile(r"test-d\.|[._/-]typ(es?|ing|e_check)[._/-]|dtslint|(^|/)(ui|compile[-_]\w+)/")
 _PRINTS = re.compile(
@@ -111,13 +110,13 @@ def _is_excused(unit: Unit, test: Function) -> bool:
     node = test.node
     if any(_EXPECTING.search(decorator.text) for decorator in node.all(Slot.DECORATOR)):
         return True
-    if skip_marks(unit, test) or test.is_override or not is_collected(unit, test):
+    if skip_marks(unit, test) or test.is_override or tests_types(test) or not is_collected(unit, test):
         return True
     only_loads = all(one.kind is Kind.IMPORT or _TYPE_CLAIM.match(one.text) for one in test.statements)
     if (only_loads and test.statements) or (node.parent and node.parent.slot is Slot.OBJECT):
         return True
     comments = [comment.text for comment in unit.comments_between(node.line - 1, node.end_line)]
-    return any(_ONLY_RUNS.search(_words(text)) or _TYPE_TEST.search(text) for text in (test.name, *comments))
+    return any(_ONLY_RUNS.search(_words(text)) for text in (test.name, *comments))
 
 
 def _shows_acceptance(unit: Unit, test: Function) -> bool:

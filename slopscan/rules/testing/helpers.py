@@ -24,6 +24,7 @@ _SUPPORT = re.compile(
     r"(?i)(?<![a-z])(tests?|testing|helpers?|support|conftest|harness)(?![a-z])|[ '\"]\./?(utils?|common|shared)"
 )
 _FRAMEWORKS = re.compile(r"testing-library|unittest|django\.|playwright|junit|node:test|bun:test")
+_TYPE_CHECK = re.compile(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|\b(Expect|Assert|Equals?)\w*<")
 _CONTEXTS = frozenset({"t", "tb", "done", "assert"})
 _HARMLESS = re.compile(r"t\.(Logf?|Parallel|Helper|TempDir|Setenv|Cleanup|Name|log)")
 
@@ -44,6 +45,13 @@ def delegates_check(unit: Unit, call: Node) -> bool:
     if any(argument.text in _CONTEXTS for argument in call.all(Slot.ARGUMENT) if argument.kind is Kind.NAME):
         return True
     return called_name(call) in unit.once(_checking_functions) or name.partition(".")[0] in unit.once(_support_names)
+
+
+def tests_types(test: Function) -> bool:
+    """Whether it is the type checker that can fail it."""
+    if test.language.group != "javascript":
+        return False
+    return bool(_TYPE_CHECK.search(test.node.text)) or not {"type", "types"}.isdisjoint(name_words(test.name))
 
 
 def is_collected(unit: Unit, test: Function) -> bool:

@@ -107,8 +107,10 @@ class SuiteChange:
 
     @cached_property
     def shrinks_code(self) -> bool:
-        """Whether the code under test gets shorter, as it does when a behaviour is withdrawn."""
-        return sum(_size(file.before) - _size(file.after) for file in self.change.files) > 0
+        """Whether the functions that stay get shorter, as they do when a behaviour is withdrawn."""
+        units = [file.after.unit for file in self.change.files if file.after and file.after.unit]
+        kept = (one for unit in units for one in unit.functions if not unit.is_test_code(one.node))
+        return sum(_size(was.node) - _size(one.node) for one in kept if (was := self.change.predecessor(one))) > 0
 
     def has_lost_subject(self, node: Node) -> bool:
         """Whether this test code mentions something that the change took out of the code under test."""
@@ -171,11 +173,8 @@ def _placed(version: Version | None) -> Counter[tuple[str, str]]:
     return placed
 
 
-def _size(version: Version | None) -> int:
-    unit = version.unit if version else None
-    if unit is None or unit.role is Role.TEST:
-        return 0
-    return sum(not unit.is_test_code(node) for block in unit.nodes(Kind.BLOCK) for node in block.children)
+def _size(function: Node) -> int:
+    return sum(node.is_statement for node in function.walk())
 
 
 def _vocabulary(version: Version | None) -> set[str]:

@@ -6,6 +6,7 @@ from slopscan.findings import Level
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.rules.testing.assertions import Assertion, assertions_in, readable
 from slopscan.rules.testing.either_or import either_or, is_size_check, why_either_holds
+from slopscan.rules.testing.helpers import tests_types
 from slopscan.rules.testing.matchers import Relation
 from slopscan.rules.testing.values import always_fails, holds_for_constants, single_values
 from slopscan.syntax.definitions import Function
@@ -89,12 +90,12 @@ def _why_it_holds(assertion: Assertion, test: Function, siblings: Sequence[Asser
         return "a generator is always true"
     if relation is Relation.CONTAINS and any(map(_lists_both_booleans, operands)):
         return "it accepts both true and false"
+    if relation is Relation.EQUAL and _is_alias(operands, test):
+        return "one side was just assigned from the other"
     return _why_variable_holds(relation, operands, test) if len(siblings) <= _SHORT_TEST else ""
 
 
 def _why_variable_holds(relation: Relation, operands: Sequence[Node], test: Function) -> str:
-    if relation is Relation.EQUAL and _is_alias(operands, test):
-        return "one side was just assigned from the other"
     literal = _literal_of(operands[0], test)
     if literal and holds_for_constants(relation, [literal, *(_literal_of(one, test) or one for one in operands[1:])]):
         return f"the test itself set {quote(operands[0].text)} to {quote(literal.text)}"
@@ -111,7 +112,7 @@ def _lacks_matcher(assertion: Assertion) -> bool:
 
 
 def _marks_a_branch(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> bool:
-    if _COUNTS_ASSERTIONS.search(test.node.text):
+    if _COUNTS_ASSERTIONS.search(test.node.text) or tests_types(test):
         return True
     in_branch = assertion.node.enclosing(Kind.HANDLER, Kind.IF, Kind.CASE, Kind.TRY, Kind.FUNCTION) is not test.node
     return in_branch and (any(map(always_fails, siblings)) or bool(test.node.find(Kind.RAISE)))
@@ -163,4 +164,4 @@ def _literal_of(name: Node, test: Function) -> Node | None:
     is_adjacent = statement and not any(
         part.kind is Kind.CALL and not part.contains(name) for part in name.source.nodes[statement.stop : name.index]
     )
-    return value if value and is_own and is_adjacent and value.kind in LITERALS else None
+    return value if value and is_own and is_adjacent and value.kind in LITERALS and not tests_types(test) else None
