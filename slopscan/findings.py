@@ -62,6 +62,8 @@ class Summary(Struct, frozen=True):
     scope: str
     changed: int | None = None
     """How many files of any type differ from the base, when a change was scanned."""
+    baselined: int = 0
+    """How many places were not reported because the baseline holds them."""
 
 
 class Result(Struct, frozen=True, kw_only=True):

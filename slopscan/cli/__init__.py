@@ -13,10 +13,17 @@ from slopscan.wording import printable
 
 COMMANDS = {
     "scan": "report the slop that a change introduced, or all of it (the default command)",
+    "sweep": "break all findings down by category, with a hand-off for an agent",
+    "baseline": "accept today's findings, so that only new ones are reported",
     "metrics": "measure density, complexity and duplication",
     "explain": "describe a rule or checklist item, or list them all",
     "review": "print the final review of the current change",
+    "goal": "keep an agent working until a condition is met",
     "stats": "show how many findings agents were given, and fixed",
+    "install": "add slopscan's hooks and skills to agent hosts, or a git hook",
+    "uninstall": "remove what `install` added",
+    "verify": "try the installed hooks in a scratch repository",
+    "doctor": "name missing, stale or doubled hooks, and recent failures",
     "hook": "answer an agent host's hook",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141

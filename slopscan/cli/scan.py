@@ -2,6 +2,7 @@ import argparse
 import sys
 
 from slopscan.cli.scanning import add_engine_arguments, progress_bar, write_report
+from slopscan.engine.pre_commit import pre_commit_scope
 from slopscan.engine.run import Options, run_scan
 from slopscan.engine.scope import Scope, resolve_scope
 from slopscan.errors import ScanError
@@ -15,28 +16,33 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     scope.add_argument("--all", action="store_true", help="report everything, not only what is new")
     scope.add_argument("--staged", action="store_true", help="judge the staged change")
     scope.add_argument("--base", metavar="REF", help="judge the change since the merge base with REF")
+    scope.add_argument("--pre-commit", action="store_true", help="judge what the pre-commit framework is checking")
     add_engine_arguments(parser, list(FORMATS))
     parser.add_argument("--gate", action="store_true", help="exit 1 when a finding reaches --fail-on")
     parser.add_argument("--fail-on", choices=["error", "warning"], default="warning", help="default: warning")
     parser.add_argument("--hints", action="store_true", help="show hints too")
+    parser.add_argument("--no-baseline", action="store_true", help="also report what the baseline holds")
     for option, meaning in (("--select", "run only"), ("--ignore", "leave out")):
         text = f"{meaning} these rules or item numbers, separated by commas"
         parser.add_argument(option, metavar="R", type=_names, action="extend", default=[], help=text)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    scope = resolve_scope(
-        arguments.paths,
-        root=arguments.root,
-        everything=arguments.all,
-        staged=arguments.staged,
-        base=arguments.base,
-    )
+    scope = _scope(arguments)
     with progress_bar() as progress:
-        options = Options(arguments.select, arguments.ignore, arguments.jobs, not arguments.no_cache, progress)
-        result = run_scan(scope, options)
+        rules, cache = (arguments.select, arguments.ignore), not arguments.no_cache
+        result = run_scan(scope, Options(*rules, arguments.jobs, cache, progress, not arguments.no_baseline))
     _show(result, scope, arguments)
     return _gate(result, Level(arguments.fail_on)) if arguments.gate else 0
+
+
+def _scope(arguments: argparse.Namespace) -> Scope:
+    if arguments.pre_commit and not arguments.paths:
+        return pre_commit_scope(arguments.root)
+    staged = arguments.staged or arguments.pre_commit
+    return resolve_scope(
+        arguments.paths, root=arguments.root, everything=arguments.all, staged=staged, base=arguments.base
+    )
 
 
 def _names(text: str) -> list[str]:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -10,9 +11,10 @@ from slopscan.engine.claims import Claim, claim
 from slopscan.engine.judging import Verdict
 from slopscan.engine.sites import site_at
 from slopscan.facts.repository import Repository
-from slopscan.findings import Finding, Location
+from slopscan.findings import Finding, Level, Location
 from slopscan.rules.catalogue import all_rules
-from slopscan.rules.rule import Member
+from slopscan.rules.rule import Family, Member
+from slopscan.settings import Settings
 from slopscan.wording import counted
 
 Blame = Callable[[Sequence[Member]], tuple[list[Member], list[Member]]]
@@ -32,16 +34,25 @@ def blame_within(covers: Callable[[str], bool]) -> Blame:
     return blame
 
 
-def family_claims(verdict: Verdict, blame: Blame) -> list[Claim]:
+def spoken_families(verdict: Verdict, blame: Blame) -> list[tuple[Family[Any], Claim]]:
     """One claim for each family. Where two rules of an item describe the same one, the more severe speaks."""
-    claims: dict[tuple[int, frozenset[Location]], Claim] = {}
+    claims: dict[tuple[int, frozenset[Location]], tuple[Family[Any], Claim]] = {}
     for rule, family in sorted(verdict.families, key=lambda pair: pair[0].level.rank):
         kept, copies = blame(family.members)
         identity = rule.item, frozenset(member.at for member in family.members)
         if copies and identity not in claims and (hit := family.describe(kept, copies)):
             content = sum(sum(member.marks) for member in copies)
-            claims[identity] = replace(claim(rule, hit), shape=content)
+            claims[identity] = family, replace(claim(rule, hit), shape=content)
     return list(claims.values())
+
+
+def family_claims(verdict: Verdict, blame: Blame) -> list[Claim]:
+    return [spoken for _, spoken in spoken_families(verdict, blame)]
+
+
+def level_of(one: Claim, settings: Settings) -> Level:
+    """A level in the settings replaces the rule's own, but not the lower one of its lesser findings."""
+    return settings.levels.get(one.rule, one.level) if one.level is all_rules()[one.rule].level else one.level
 
 
 def one_per_file(claims: Iterable[Claim]) -> list[Claim]:
@@ -65,7 +76,7 @@ def to_findings(repo: Repository, claims: Iterable[Claim]) -> tuple[Finding, ...
         identity = f"{one.rule}\0{at.path}\0{site_at(repo, at).name}\0{one.shape}"
         occurrences[identity] += 1
         fingerprint = hashlib.sha256(f"{identity}\0{occurrences[identity]}".encode()).hexdigest()[:16]
-        level = repo.settings.levels.get(one.rule, one.level) if one.level is rule.level else one.level
+        level = level_of(one, repo.settings)
         place = at.path, at.line, at.end_line, at.column
         findings.append(Finding(one.rule, rule.item, level, *place, one.message, one.remedy, one.related, fingerprint))
     return tuple(findings)

@@ -3,11 +3,13 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from msgspec.structs import replace
 
 from slopscan.engine.assembly import blame_within, family_claims, one_per_file, to_findings
+from slopscan.engine.baseline import Debt, Ledger, read_baseline, write_baseline
 from slopscan.engine.changes import Side, build_change
 from slopscan.engine.claims import Claim
 from slopscan.engine.inventory import take_inventories
@@ -34,13 +36,33 @@ class Options:
     jobs: int | None = None
     cache: bool = True
     progress: Progress | None = None
+    baseline: bool = True
 
 
 def run_scan(scope: Scope, options: Options) -> Result:
     names = chosen(scope.settings, options.select, options.ignore)
     if scope.before is None and all(all_rules()[name].subject is Change for name in names):
         raise ScanError("The selected rules compare before and after, so they need a change to judge.")
-    return with_facts(scope, options, lambda sides: _scan(scope, sides, names))
+    baseline = read_baseline(scope.checkout.root) if options.baseline and scope.before is None else None
+    return with_facts(scope, options, lambda sides: _scan(scope, sides, names, baseline))
+
+
+def record_baseline(scope: Scope, options: Options, prune: bool) -> tuple[int, int, int]:
+    """Returns how many places were added, how many dropped, and how many it now holds."""
+    names, old = chosen(scope.settings, (), ()), read_baseline(scope.checkout.root)
+    if prune and old is None:
+        raise ScanError("There is no baseline to prune. `slopscan baseline` records one.")
+
+    def settle(sides: list[Side]) -> Ledger:
+        verdict = judge(sides[0][0], names)
+        if failed := next((one for one in (*verdict.failures, *skipped_files(scope, sides[0])) if one.failed), None):
+            raise ScanError(f"The baseline is left as it was, as the scan failed on {failed.path}: {failed.reason}.")
+        return Ledger(verdict, old or [])
+
+    ledger = with_facts(scope, options, settle)
+    kept = ledger.standing if prune else ledger.debts
+    write_baseline(scope.checkout.root, kept)
+    return len(kept) - len(ledger.standing), len(old or []) - len(ledger.standing), len(kept)
 
 
 def with_facts(scope: Scope, options: Options, work: Callable[[list[Side]], T]) -> T:
@@ -64,18 +86,21 @@ def with_facts(scope: Scope, options: Options, work: Callable[[list[Side]], T]) 
     return with_store(identity if options.cache else None, load)
 
 
-def _scan(scope: Scope, sides: list[Side], names: set[str]) -> Result:
+def _scan(scope: Scope, sides: list[Side], names: set[str], baseline: list[Debt] | None) -> Result:
     repo = sides[0][0]
     verdict = judge(repo, names)
+    ledger = Ledger(verdict, baseline) if baseline else None
     if scope.before is None:
-        claims = one_per_file(one for one in verdict.claims if scope.covers(one.at.path))
-        claims += family_claims(verdict, blame_within(scope.covers))
+        fresh = (one for one in verdict.claims if not (ledger and ledger.is_excused(one)))
+        claims = one_per_file(one for one in fresh if scope.covers(one.at.path))
+        claims += family_claims(verdict, partial(ledger.blame, scope.covers) if ledger else blame_within(scope.covers))
     else:
         claims = _introduced(scope, sides, verdict, names)
     judged = [file for path in repo.focus if is_code(path) and (file := repo.file(path)) and not file.skipped]
     changed = len(repo.changed) if scope.before else None
+    accepted = len(ledger.standing) if ledger else 0
     return Result(
-        summary=Summary(len(judged), sum(file.lines for file in judged), scope.description, changed),
+        summary=Summary(len(judged), sum(file.lines for file in judged), scope.description, changed, accepted),
         findings=to_findings(repo, claims),
         skipped=tuple(sorted({*skipped_files(scope, sides[0]), *verdict.failures})),
     )

@@ -53,4 +53,6 @@ def closing_line(result: Result, hints: bool) -> str:
     line = f"{listed(counts) or 'No errors or warnings'} in {summary.scope} ({extent})."
     if levels[Level.HINT] and not hints:
         line += f" --hints shows {counted(levels[Level.HINT], 'hint')}."
+    if summary.baselined:
+        line += f" The baseline hides {counted(summary.baselined, 'place')}."
     return line + (" The scan is incomplete." if any(file.failed for file in result.skipped) else "")

@@ -121,6 +121,6 @@ def sweep_old_conversations() -> None:
     for folder in state_folder().glob("conversations/*"):
         if folder.stat().st_mtime < oldest:
             shutil.rmtree(folder, ignore_errors=True)
-    for marker in state_folder().glob("workspaces/*/active/*"):
+    for marker in (*state_folder().glob("workspaces/*/active/*"), *state_folder().glob("workspaces/*/prompt")):
         if marker.stat().st_mtime < oldest:
             marker.unlink(missing_ok=True)

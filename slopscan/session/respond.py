@@ -68,12 +68,11 @@ def _advance(request: Request, conversation: "Conversation", deadline: Deadline)
     if request.event is Event.POST_TOOL:
         pending, conversation.state.pending = conversation.state.pending, []
         return Answer(context="\n".join(pending))
-    if not conversation.workspace.is_repository:
-        return SILENCE
     if request.event is Event.POST_EDIT:
         from slopscan.session.edits import follow_edit
 
-        return follow_edit(request, conversation, deadline) if request.paths else SILENCE
+        is_tracked = request.paths and conversation.workspace.is_repository
+        return follow_edit(request, conversation, deadline) if is_tracked else SILENCE
     from slopscan.session.stop import end_turn
 
-    return end_turn(request, conversation, deadline) if is_on("FINAL_REVIEW_ENFORCE") else SILENCE
+    return end_turn(request, conversation, deadline)

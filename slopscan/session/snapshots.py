@@ -1,14 +1,16 @@
 """Records the working tree in the user's state folder, touching nothing in the repository."""
 
 import time
+from collections.abc import Sequence
 from pathlib import Path
 from zlib import crc32
 
+from slopscan.findings import Result
 from slopscan.folders import write_atomically
 from slopscan.session.contract import NAME
 from slopscan.session.conversation import Snapshot
 from slopscan.source.checkout import Checkout
-from slopscan.source.history import count_moves
+from slopscan.source.history import absorb_arrivals, count_moves
 from slopscan.source.tree import Tree
 
 
@@ -43,6 +45,19 @@ class Snapshots:
                 tree.loose[blob] = (self._blobs / blob).read_bytes()
         tree.ids.pop(NAME, None)
         return tree
+
+    def base_from(self, snapshot: Snapshot) -> Tree:
+        """That tree, plus whatever has arrived through git since."""
+        tree = self.restore(snapshot)
+        absorb_arrivals(self.checkout, tree, self.now, snapshot.commit, snapshot.moves)
+        return tree
+
+    def scan(self, base: Tree, declared: tuple[str, ...] = (), select: Sequence[str] = ()) -> Result:
+        from slopscan.engine.run import Options, run_scan
+        from slopscan.engine.scope import Scope, judging_settings
+
+        scope = Scope(self.checkout, "this turn", judging_settings(base, self.now), self.now, base, (), declared)
+        return run_scan(scope, Options(select=select))
 
     def _digest(self, path: str) -> int:
         inner = Checkout(self.checkout.root / path, known_repository=True).working_tree()

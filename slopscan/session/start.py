@@ -34,6 +34,7 @@ def take_prompt(request: Request, conversation: Conversation) -> Answer:
     if request.prompt.lstrip(' \t\n"').startswith(_NOT_FROM_THE_USER):
         return SILENCE
     state, workspace = conversation.state, conversation.workspace
+    workspace.note_prompt(request.prompt)
     if workspace.is_repository:
         turn = Turn(conversation)
         if state.phase is Phase.WORKING and state.base:

@@ -1,12 +1,14 @@
-"""The end of a turn: one final review, then at most one reminder."""
+"""The end of a turn: any goal, then one final review, then at most one reminder."""
 
 from slopscan.findings import Level, Result
 from slopscan.session.conversation import Conversation, Origin, Phase
 from slopscan.session.deadline import Deadline
 from slopscan.session.events import SILENCE, Answer, Request
+from slopscan.session.goal.pursuit import claim_goal, pursue
 from slopscan.session.log import log_failure
 from slopscan.session.review import Review, reminder
 from slopscan.session.statistics import record_turn
+from slopscan.session.switches import is_on
 from slopscan.session.turn import Turn, contract_of
 
 REVIEW_SECONDS = 50
@@ -18,6 +20,23 @@ _BASE_NOTES = {
 
 
 def end_turn(request: Request, conversation: Conversation, deadline: Deadline) -> Answer:
+    state, workspace = conversation.state, conversation.workspace
+    is_busy = request.is_waiting or (state.phase in _AFTER_REVIEW and request.is_continuation is not False)
+    if not is_busy and (goal := claim_goal(request, workspace)):
+        if follow_up := pursue(goal, request, workspace, deadline):
+            # The turn stays open, so that one review covers all the work towards the goal.
+            state.base = state.last_stop if state.phase in _AFTER_REVIEW else state.base
+            state.phase, state.last_stop = Phase.WORKING, None
+            return Answer(follow_up=follow_up)
+        request = request._replace(is_continuation=False)
+    return (
+        _close(request, conversation, deadline)
+        if workspace.is_repository and is_on("FINAL_REVIEW_ENFORCE")
+        else SILENCE
+    )
+
+
+def _close(request: Request, conversation: Conversation, deadline: Deadline) -> Answer:
     state, turn = conversation.state, Turn(conversation)
     deadline.allow(REVIEW_SECONDS)
     if state.phase in _AFTER_REVIEW:

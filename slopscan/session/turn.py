@@ -8,7 +8,7 @@ from slopscan.findings import Result
 from slopscan.session.contract import Contract, is_held_by, read_contract
 from slopscan.session.conversation import Conversation, Origin, Phase, Snapshot
 from slopscan.session.snapshots import Snapshots
-from slopscan.source.history import absorb, absorb_arrivals, count_moves
+from slopscan.source.history import absorb
 from slopscan.source.tree import Tree
 
 
@@ -24,14 +24,8 @@ class Turn:
 
     @cached_property
     def base(self) -> Tree:
-        """The tree at the start, plus whatever has arrived through git since."""
-        checkout = self.snapshots.checkout
-        if self.state.base is None:
-            self.state.base = Snapshot(self.now.commit, nested=self.now.nested, moves=count_moves(checkout.git))
-        start = self.state.base
-        tree = self.snapshots.restore(start)
-        absorb_arrivals(checkout, tree, self.snapshots.now, start.commit, start.moves)
-        return tree
+        self.state.base = self.state.base or replace(self.now, overlay={})
+        return self.snapshots.base_from(self.state.base)
 
     @cached_property
     def touched(self) -> list[str]:
@@ -56,15 +50,7 @@ class Turn:
             self.state.last_stop = None
 
     def scan(self) -> Result:
-        from slopscan.engine.run import Options, run_scan
-        from slopscan.engine.scope import Scope, judging_settings
-
-        now = self.snapshots.now
-        declared = contract_of(self.conversation).declared
-        scope = Scope(
-            self.snapshots.checkout, "this turn", judging_settings(self.base, now), now, self.base, (), declared
-        )
-        return run_scan(scope, Options())
+        return self.snapshots.scan(self.base, contract_of(self.conversation).declared)
 
 
 def contract_of(conversation: Conversation) -> Contract:

@@ -7,9 +7,9 @@ from pathlib import Path
 from zlib import adler32, crc32
 
 from slopscan.errors import ScanError
-from slopscan.folders import state_folder
+from slopscan.folders import state_folder, write_atomically
 from slopscan.session.log import log_failure
-from slopscan.settings import Settings, UserSettings, load_user_settings, settings_on_disk
+from slopscan.settings import Settings, UserSettings, load_user_settings, read_text, settings_on_disk
 
 
 def folder_name(identity: str) -> str:
@@ -56,6 +56,14 @@ class Workspace:
         marker.parent.mkdir(parents=True, exist_ok=True)
         marker.touch()
         os.utime(marker, (time.time(), time.time()))
+
+    def note_prompt(self, prompt: str) -> None:
+        write_atomically(self.state / "prompt", f"{time.time()}\n{prompt}".encode())
+
+    def last_prompt(self) -> tuple[float, str]:
+        """When it came and what it said. Unlike `.scope.json`, this lies outside what an agent may edit."""
+        moment, _, prompt = (read_text(self.state / "prompt") or "0").partition("\n")
+        return float(moment), prompt
 
     def was_shared(self, conversation: str, since: float) -> bool:
         """Whether another conversation worked here after that time."""

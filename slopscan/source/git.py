@@ -46,15 +46,15 @@ class Git:
     def commit(self, ref: str) -> str | None:
         return self.answer("rev-parse", "--quiet", "--verify", "--end-of-options", f"{ref}^{{commit}}")
 
-    def merge_base(self, ref: str) -> str:
+    def merge_base(self, ref: str, other: str = "HEAD") -> str:
         tip = self.commit(ref)
         if tip is None:
             raise ScanError(f"`{ref}` is no commit, branch or tag here. Check its spelling, or fetch it.")
-        if base := self.answer("merge-base", tip, "HEAD"):
+        if base := self.answer("merge-base", tip, other):
             return base
         shallow = self.answer("rev-parse", "--is-shallow-repository") == "true"
         hint = " This clone is shallow: run `git fetch --unshallow`." if shallow else ""
-        raise ScanError(f"`{ref}` and HEAD have no commit in common.{hint}")
+        raise ScanError(f"`{ref}` and {other} have no commit in common.{hint}")
 
     def sizes(self, ids: Iterable[str]) -> dict[str, int]:
         """The size of each blob that the repository holds."""

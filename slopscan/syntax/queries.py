@@ -10,7 +10,7 @@ from slopscan.syntax.node import Node
 from slopscan.wording import shortened
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
-_LOGGER = re.compile(r"(?i)(^|[._])(log|logger|logging|console|slog|tracing|nslog|warnings)(\.|$)")
+_LOGGER = re.compile(r"(?i)(^|[._$@])(log|logger|logging|console|slog|tracing|nslog|warnings)(\.|$)")
 _PRINTERS = re.compile(
     r"e?print(ln|f)?|puts|echo|(fmt|System\.(out|err)|Console)\..*|debug|info|warn|error|trace|Write-\w+"
 )
