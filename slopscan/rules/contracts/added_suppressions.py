@@ -24,6 +24,7 @@ _ONE_LINE = (
     r"noqa$|NOQA$|nosec$|eslint-disable-(next-)?line$|nolint(:all)?$|NOLINT(NEXTLINE)?$|NOSONAR$|NOPMD$"
     r"|@phpstan-ignore-(next-)?line$|phpcs:ignore$|swiftlint:disable:\w+ all$"
 )
+_MENTIONS = re.compile(r"(?i)no(qa|sec|lint|sonar|pmd)|ignore|disable|skip-file|pyright|:off|allow\(|suppress")
 _COMMENT = re.compile(rf"(?:^|#)[\s-]*({_WHOLE_FILE}|{_ONE_LINE})")
 _CODE = re.compile(
     rb"(?m)^[ \t]*(#!?\[allow\([^)\n]*\b(warnings|clippy::all)\b[^)\n]*\)\]"
@@ -35,7 +36,7 @@ _CODE = re.compile(
 
 def blanket_suppressions(change: Change) -> Iterator[tuple[Location, str]]:
     """One that the change also removes somewhere has only moved."""
-    files = [file for file in change.files if any(one and one.unit for one in (file.before, file.after))]
+    files = change.files
     old = [Counter(text for _, text in _blankets(file.before)) for file in files]
     new = [list(_blankets(file.after)) for file in files]
     surplus = Counter(text for found in new for _, text in found) - sum(old, Counter[str]())
@@ -48,7 +49,7 @@ def blanket_suppressions(change: Change) -> Iterator[tuple[Location, str]]:
 
 
 def _blankets(version: Version | None) -> Iterator[tuple[int, str]]:
-    unit = version.unit if version else None
+    unit = version.unit if version and _MENTIONS.search(version.text) else None
     if unit is None or unit.path.endswith((".d.ts", ".pyi")):
         return
     for comment in unit.comments:

@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from slopscan.findings import Level, Location
 from slopscan.rules.change import Change, FileChange, Version
@@ -22,7 +23,12 @@ class Edits:
     path: str
     cosmetic: list[range]
     """The lines, after the change, of each hunk that only alters layout and that nothing forced."""
-    is_real: bool
+    rewritten: list[tuple[Version, range]]
+    """The lines of the other hunks, on both sides."""
+
+    @cached_property
+    def alters_code(self) -> bool:
+        return any(_touches_code(version, lines) for version, lines in self.rewritten)
 
 
 @rule(Change, item=38, level=Level.WARNING, languages=MAIN_LANGUAGES, threshold=4)
@@ -64,12 +70,10 @@ def format_churn(change: Change) -> Iterator[Hit]:
     ```
     """
     files = [file for file in change.files if any(is_code(one.path) for one in (file.before, file.after) if one)]
-    edits = [_edits(file) for file in files]
-    if not any(one.is_real for one in edits) or any(map(_configures_formatter, change.after.changed)):
-        return
+    edits = [] if any(map(_configures_formatter, change.after.changed)) else [_edits(file) for file in files]
     for one in edits:
         lines = sum(map(len, one.cosmetic))
-        if lines >= change.after.settings.thresholds["format-churn"]:
+        if lines >= change.after.settings.thresholds["format-churn"] and any(other.alters_code for other in edits):
             first, *rest = (Location(one.path, hunk.start, hunk.stop - 1) for hunk in one.cosmetic)
             yield Hit(
                 first,
@@ -86,7 +90,7 @@ def _configures_formatter(path: str) -> bool:
 def _edits(file: FileChange) -> Edits:
     before, after = file.before, file.after
     if not before or not after:
-        return Edits("", [], is_real=True)
+        return Edits("", [], [(one, range(len(one.lines) + 1)) for one in (before, after) if one])
     real: list[Hunk] = []
     cosmetic: list[Hunk] = []
     for hunk in _joined(file, before, after):
@@ -100,8 +104,8 @@ def _edits(file: FileChange) -> Edits:
         real = shifted
     forced = set(shifted) if real else set()
     free = [hunk[1] for hunk in cosmetic if hunk not in forced and not _is_near(hunk, real)]
-    is_real = any(_touches_code(before, old) or _touches_code(after, new) for old, new in real)
-    return Edits(after.path, [lines for lines in free if not _is_in_string(after, lines)], is_real)
+    rewritten = [side for old, new in real for side in ((before, old), (after, new))]
+    return Edits(after.path, [lines for lines in free if not _is_in_string(after, lines)], rewritten)
 
 
 def _joined(file: FileChange, before: Version, after: Version) -> Iterator[Hunk]:

@@ -1,4 +1,5 @@
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from slopscan.findings import Level
@@ -6,6 +7,7 @@ from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.rules.testing.assertions import assertions_in, readable
 from slopscan.rules.testing.helpers import delegates_check, is_collected, tests_types
 from slopscan.rules.testing.skips import skip_marks
+from slopscan.rules.testing.values import single_values
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -24,8 +26,12 @@ _ACCEPTS = re.compile(
     r"\b(valid|validates?|allow\w*|accept\w*|can|support\w*|ok|okay|permit\w*|ignor\w*|pass(es)?|succe\w+|works?"
     r"|handles?|issue|ticket|bug|concurren\w+|twice|empty|none|null|nil|missing|no|not|without|\d{3,})\b"
 )
+_PROMISES = re.compile(
+    r"\b(should|returns?|correct\w*|(creat|updat|delet|remov|sav|calculat|comput|stor|pars|writ)es?"
+    r"|(add|send|set|apply|sort|filter|convert|format|emit|call|reject|show|display)s?)\b"
+)
 _EXPECTING = re.compile(r"(?i)expect|should_panic|timeout|raises|throws|bench|snapshot|compare|quickcheck|given")
-_TYPE_CLAIM = re.compile(r"(var )?_ \S+ =|(let|const) _\w*: |type \w+ =|fn ")
+_TYPE_CLAIM = re.compile(r"(var )?_ \S+ =|(let|const) _\w*: |type \w+ =|fn |\w+::<.*>\(\)")
 _TYPE_TEST_FILE = re.compile(r"test-d\.|[._/-]typ(es?|ing|e_check)[._/-]|dtslint|(^|/)(ui|compile[-_]\w+)/")
 _PRINTS = re.compile(
     r"e?p?print(ln|f)?|puts|dbg|var_dump|NSLog|Write-\w+|(console|Console|System\.out|IO)\..*|fmt\.Print.*|t\.Logf?"
@@ -40,6 +46,8 @@ _BASE_CASES = frozenset({"TestCase", "unittest.TestCase", "XCTestCase", "Minites
 @rule(Unit, item=7, level=Level.WARNING, languages=_LANGUAGES)
 def assertion_free_test(unit: Unit) -> Iterator[Hit]:
     """A test checks nothing, so it passes whatever the code returns.
+
+    It is a hint when the test keeps no result and its name promises none, as not throwing may be the point.
 
     ## Why it matters
     It adds to coverage and to the count of tests while it protects no behaviour.
@@ -68,13 +76,24 @@ def assertion_free_test(unit: Unit) -> Iterator[Hit]:
     for test in unit.tests:
         if assertions_in(unit, test.node) or test.is_abstract or _can_fail(unit, test) or _is_excused(unit, test):
             continue
-        remedy = "Assert the result or the effect that its name promises."
-        if _shows_result(test):
-            yield Hit(test.node, f"{test.title} prints or returns its result and asserts nothing.", remedy)
-        elif all(statement.kind is Kind.NOOP for statement in test.statements):
-            yield Hit(test.node, f"{test.title} runs no code and asserts nothing.", remedy)
-        elif _drops_result(test) or not _shows_acceptance(unit, test):
-            yield Hit(test.node, f"{test.title} runs the code and asserts nothing about it.", remedy)
+        if hit := _judge(unit, test):
+            yield hit
+
+
+def _judge(unit: Unit, test: Function) -> Hit | None:
+    remedy = "Assert the result or the effect that its name promises."
+    if _shows_result(test):
+        return Hit(test.node, f"{test.title} prints or returns its result and asserts nothing.", remedy)
+    if all(statement.kind is Kind.NOOP for statement in test.statements):
+        return Hit(test.node, f"{test.title} runs no code and asserts nothing.", remedy)
+    is_dropped = _drops_result(test)
+    if not is_dropped and _shows_acceptance(unit, test):
+        return None
+    if is_dropped or _PROMISES.search(_words(test.name)):
+        return Hit(test.node, f"{test.title} runs the code and asserts nothing about it.", remedy)
+    return Hit(
+        test.node, f"{test.title} asserts nothing. Is it enough that the code does not throw?", remedy, Level.HINT
+    )
 
 
 def _can_fail(unit: Unit, test: Function) -> bool:
@@ -112,6 +131,8 @@ def _is_excused(unit: Unit, test: Function) -> bool:
         return True
     if skip_marks(unit, test) or test.is_override or tests_types(test) or not is_collected(unit, test):
         return True
+    if test.name.startswith(("*", "...")) or "#[global_allocator]" in unit.source.text:
+        return True
     only_loads = all(one.kind is Kind.IMPORT or _TYPE_CLAIM.match(one.text) for one in test.statements)
     if (only_loads and test.statements) or (node.parent and node.parent.slot is Slot.OBJECT):
         return True
@@ -138,8 +159,15 @@ def _shows_result(test: Function) -> bool:
 
 
 def _drops_result(test: Function) -> bool:
-    """Whether it ends with a value that nothing reads."""
+    """Whether it computes a value that nothing reads."""
     last = test.statements[-1]
-    if last.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.BINARY):
+    may_call = last.kind in (Kind.NAME, Kind.MEMBER) and test.language.group in ("ruby", "scala")
+    if (last.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.BINARY) and not may_call) or re.fullmatch(
+        r"_ = \w+", last.text
+    ):
         return True
-    return last.kind is Kind.ASSIGN and last.text_of(Slot.TARGET).isidentifier() and last.text_of(Slot.TARGET)[0] != "_"
+    mentions = Counter(name.text for name in test.node.find(Kind.NAME))
+    return any(
+        mentions[name] == 1 and value.kind is Kind.CALL and not re.match(r"_$|_(?!res)|unused|ignored", name)
+        for name, value in single_values(test.node).items()
+    )

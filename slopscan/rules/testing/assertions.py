@@ -90,7 +90,7 @@ def _simplified(relation: Relation, operands: list[Node]) -> tuple[Relation, Seq
     if len(operands) == 2 and relation not in (Relation.CONTAINS, Relation.LACKS) and is_constant(operands[0]):
         relation, operands = _MIRRORED.get(relation, relation), operands[::-1]
     if relation in (Relation.EQUAL, Relation.UNEQUAL) and len(operands) == 2:
-        meaning = _meaning(operands[1])
+        meaning = meaning_of(operands[1])
         if meaning:
             relation, operands = meaning if relation is Relation.EQUAL else opposite(meaning), operands[:1]
     if relation in (Relation.TRUE, Relation.FALSE) and operands:
@@ -98,14 +98,11 @@ def _simplified(relation: Relation, operands: list[Node]) -> tuple[Relation, Seq
     return relation, operands
 
 
-def _meaning(expected: Node) -> Relation | None:
+def meaning_of(expected: Node) -> Relation | None:
+    """What being equal to a boolean or null literal amounts to."""
     if expected.kind is Kind.BOOLEAN:
-        return Relation.TRUE if is_true(expected) else Relation.FALSE
+        return Relation.TRUE if expected.text.lower() in ("true", "$true", "yes") else Relation.FALSE
     return Relation.ABSENT if expected.kind is Kind.NULL else None
-
-
-def is_true(boolean: Node) -> bool:
-    return boolean.text.lower().lstrip("$") in ("true", "yes")
 
 
 def read_condition(condition: Node, holds: bool = True) -> tuple[Relation, Sequence[Node]]:

@@ -96,9 +96,18 @@ def is_vacuous(check: Assertion) -> bool:
     return bool(check.operands) and holds_for_constants(check.relation, check.operands)
 
 
+def _expects_error(case: Case) -> bool:
+    marks = case.function.node.all(Slot.DECORATOR)
+    return any(word in mark.text.lower() for mark in marks for word in ("should_panic", "expected"))
+
+
 def _is_restructured(suite: SuiteChange, old: Case, new: Case, removed: list[Assertion]) -> bool:
     """Whether the checks may live on in a helper, a table or a repetition, or went with the code they covered."""
     if Counter(new.helpers) - Counter(old.helpers) or new.function.node.find(Kind.ERROR):
+        return True
+    if sum(not is_vacuous(check) for check in new.checks) >= len(old.checks) or _expects_error(new) > _expects_error(
+        old
+    ):
         return True
     kept = {check.code for check in new.checks}
     was, now = (len(case.function.statements) for case in (old, new))

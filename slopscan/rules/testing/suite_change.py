@@ -19,6 +19,7 @@ from slopscan.syntax.queries import called_name, name_words
 from slopscan.syntax.unit import Unit
 
 _WORD = re.compile(r"[^\W\d]\w{2,}")
+_TEST_MARK = re.compile(r"[@\[][\w.:\\]*([Tt]est|Fact|Theory|quickcheck)")
 _MOSTLY = 0.75
 _TABLES = (Kind.LIST, Kind.MAP)
 
@@ -158,15 +159,21 @@ class SuiteChange:
         return lost - moved
 
 
+def _with_tests(version: Version | None) -> Unit | None:
+    """Spares the parse of a file that cannot hold any."""
+    if not version or not (version.repo.role(version.path) is Role.TEST or _TEST_MARK.search(version.text)):
+        return None
+    return version.unit.once(readable) if version.unit else None
+
+
 def _cases(file: FileChange, version: Version | None) -> Iterable[Case]:
-    unit = version.unit.once(readable) if version and version.unit else None
+    unit = _with_tests(version)
     return [Case(file, unit, test) for test in unit.tests if is_collected(unit, test)] if unit else []
 
 
 def _placed(version: Version | None) -> Counter[tuple[str, str]]:
     placed: Counter[tuple[str, str]] = Counter()
-    if version and version.unit:
-        unit = version.unit.once(readable)
+    if unit := _with_tests(version):
         for check in unit.once(assertions):
             around = unit.function_around(check.node)
             placed[around.qualified_name if around else "", wording(check)] += 1

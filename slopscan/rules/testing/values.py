@@ -4,7 +4,7 @@ import operator
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 
-from slopscan.rules.testing.assertions import Assertion, is_true
+from slopscan.rules.testing.assertions import Assertion, meaning_of
 from slopscan.rules.testing.matchers import Relation, opposite
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
@@ -55,10 +55,8 @@ def holds_for_constants(relation: Relation, operands: Sequence[Node]) -> bool:
         return False
     if len(operands) == 2:
         return relation is Relation.EQUAL and first.text == operands[1].text
-    if first.kind is Kind.BOOLEAN:
-        return relation is (Relation.TRUE if is_true(first) else Relation.FALSE)
-    if first.kind is Kind.NULL:
-        return relation is Relation.ABSENT
+    if meaning := meaning_of(first):
+        return relation is meaning
     return relation in (Relation.TRUE, Relation.PRESENT) and first.unquoted not in ("", "0", "0.0")
 
 

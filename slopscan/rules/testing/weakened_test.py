@@ -3,7 +3,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from slopscan.findings import Level, Location
-from slopscan.rules.change import Change, FileChange
+from slopscan.rules.change import Change, Version
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.rules.testing.edited_tests import REPAIR, is_vacuous, loss, weakening_edits
 from slopscan.rules.testing.skips import Skip, skip_marks
@@ -83,7 +83,7 @@ def _is_missed(suite: SuiteChange, old: Case) -> bool:
     if any(not mark.is_conditional for mark in skip_marks(old.unit, old.function)):
         return False
     after = old.file.after
-    if after and (after.unit is None or _is_garbled(old.file)):
+    if after and (after.unit is None or _unreadable(after) > _unreadable(old.file.before)):
         return False
     if suite.has_lost_subject(old.function.node):
         return False
@@ -93,9 +93,10 @@ def _is_missed(suite: SuiteChange, old: Case) -> bool:
     return not any(map(suite.has_lost_subject, imports)) and not suite.is_absorbed(old)
 
 
-def _is_garbled(file: FileChange) -> bool:
-    before, after = (len(one.unit.nodes(Kind.ERROR)) if one and one.unit else 0 for one in (file.before, file.after))
-    return after > before
+def _unreadable(version: Version | None) -> int:
+    """How many places may hold tests that cannot be seen: regions that did not parse, and Rust's macros."""
+    unit = version.unit if version else None
+    return len(unit.nodes(Kind.ERROR)) + unit.source.text.count("macro_rules!") if unit else 0
 
 
 def _is_uncalled(old: Case) -> bool:
