@@ -1,0 +1,101 @@
+"""Definitions that their own file does not use, and the search for a use elsewhere."""
+
+import re
+from collections.abc import Iterator
+from posixpath import dirname
+
+from msgspec import Struct
+
+from slopscan.facts.collector import Collector
+from slopscan.facts.repository import Repository
+from slopscan.findings import Location
+from slopscan.project.references import MENTIONS, is_quoted_in, mentioners, module_name
+from slopscan.project.references_declared import Declared, Reach, is_default_export
+from slopscan.project.references_dynamic import module_patterns, patterns_for
+from slopscan.project.references_types import base_names, has_outside_ancestor
+from slopscan.source.roles import Role
+from slopscan.syntax.languages import language_of
+from slopscan.syntax.queries import locate
+from slopscan.syntax.unit import Unit
+
+_NOT_A_PROGRAM = re.compile(r"\.(d\.[cm]?ts|pyi|vue|svelte|astro|html?)$|(^|/)(testdata|_*\w*fixtures_*)/|test-d\.")
+_PROSE = (".md", ".rst")
+
+
+class Suspect(Struct, array_like=True, frozen=True):
+    at: Location
+    name: str
+    noun: str
+    language: str
+    reach: Reach
+    bases: tuple[str, ...] = ()
+    """Of its class, where one of them could call it."""
+    module_words: tuple[str, ...] = ()
+    """For what is imported by its file's name rather than its own."""
+
+    @property
+    def keys(self) -> tuple[str, ...]:
+        return self.name, *self.module_words
+
+
+def can_be_judged(unit: Unit) -> bool:
+    is_known = unit.language.group in ("python", "javascript", "go", "rust", "java")
+    return is_known and unit.role is not Role.EXAMPLE and not _NOT_A_PROGRAM.search(unit.path)
+
+
+def suspect(unit: Unit, declared: Declared) -> Suspect:
+    is_sealed = declared.reach is Reach.CLASS or declared.name.startswith("__")
+    return Suspect(
+        locate(declared.node),
+        declared.name,
+        declared.noun,
+        unit.language.group,
+        declared.reach,
+        base_names(declared.owner) if declared.owner and not is_sealed else (),
+        words_of_module(unit.path) if is_default_export(unit, declared) else (),
+    )
+
+
+def words_of_module(path: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"[^\W\d]\w{2,}", module_name(path)))
+
+
+def affected(repo: Repository, collector: Collector[Suspect]) -> list[Suspect]:
+    """Those in focus, and those in untouched files whose name the change stopped or started mentioning."""
+    elsewhere = (found for key in repo.changed_keys(MENTIONS) for found in repo.find(collector, key))
+    return list(dict.fromkeys([*repo.facts(collector), *elsewhere]))
+
+
+def users(repo: Repository, found: Suspect) -> Iterator[str]:
+    """The files that may use it. Its own file stands for a caller that cannot be seen."""
+    path = found.at.path
+    if found.reach is Reach.FILE:
+        return
+    yield from (other for other in mentioners(repo, found.name, path) if _can_use(repo, other, found))
+    if found.module_words:
+        importers = (set(mentioners(repo, word, path)) for word in found.module_words)
+        yield from sorted(set.intersection(*importers))
+    if has_outside_ancestor(repo, found.bases):
+        yield path
+    for pattern in patterns_for(found.name):
+        computers = repo.paths_with(MENTIONS, pattern)
+        yield from (other for other in computers if _language(other) == found.language)
+    for pattern in module_patterns(path) if found.reach is Reach.PUBLIC and found.noun != "method" else ():
+        yield from repo.paths_with(MENTIONS, pattern)
+
+
+def _can_use(repo: Repository, other: str, found: Suspect) -> bool:
+    if other.endswith(_PROSE):
+        return found.reach is Reach.PUBLIC
+    if _language(other) != found.language:
+        return True
+    if found.reach is Reach.CLASS:
+        return is_quoted_in(repo, found.name, other)
+    if found.reach is Reach.PRIVATE and found.language == "go":
+        return dirname(other) == dirname(found.at.path)
+    return True
+
+
+def _language(path: str) -> str:
+    language = language_of(path)
+    return language.group if language and not _NOT_A_PROGRAM.search(path) else ""

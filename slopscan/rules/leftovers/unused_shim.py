@@ -1,0 +1,158 @@
+import re
+from collections.abc import Iterator
+from posixpath import join
+
+from msgspec.structs import replace
+
+from slopscan.facts.collector import Collector
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level
+from slopscan.project.packages import packages_of
+from slopscan.project.references import MENTIONS, mentioners, module_name, word_counts
+from slopscan.project.references_conventions import is_used_implicitly
+from slopscan.project.references_declared import Declared, Reach, is_published, is_used_here
+from slopscan.project.references_types import LINEAGES
+from slopscan.rules.leftovers.compatibility import COMPATIBILITY, deprecates_anything, is_deprecation, old_names, shims
+from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judged, suspect, users
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import locate
+from slopscan.syntax.unit import Unit
+
+_COMMAND = re.compile(r"\[(project|tool\.poetry)\.scripts\]|console_scripts")
+
+
+def _collect(unit: Unit) -> Iterator[Suspect]:
+    if not can_be_judged(unit) or unit.role is Role.TEST:
+        return
+    if _is_shim_module(unit):
+        yield Suspect(
+            locate(unit.root.children[0]), module_name(unit.path), "module", unit.language.group, Reach.PUBLIC
+        )
+        return
+    for node, declared in unit.once(shims).items():
+        if declared is None:
+            yield from _unused_renamings(unit, node)
+        elif _is_suspect(unit, declared):
+            yield replace(suspect(unit, declared), noun="alias" if not declared.definition else declared.noun)
+
+
+def _is_shim_module(unit: Unit) -> bool:
+    """A file that only passes on what has moved elsewhere."""
+    statements = unit.root.children
+    if not (statements and unit.comments and module_name(unit.path).isidentifier()):
+        return False
+    only_imports = all(node.kind is Kind.IMPORT or node.text_of(Slot.TARGET) == "__all__" for node in statements)
+    is_entry = re.search(r"(^|/)(__init__|index|main|lib|mod)\.\w+$", unit.path)
+    note = unit.comments[0]
+    is_noted = note.node.start < statements[0].start and COMPATIBILITY.search(note.text)
+    return bool(only_imports and is_noted and not is_entry and not (unit.is_library and "eprecat" in note.text))
+
+
+def _unused_renamings(unit: Unit, node: Node) -> Iterator[Suspect]:
+    is_public = unit.is_library and (is_deprecation(unit, node) or unit.path.endswith("__init__.py"))
+    unused = (name for name in old_names(node) if unit.once(word_counts)[name.encode()] == 1)
+    if not is_public and (name := next(unused, None)):
+        yield Suspect(locate(node), name, "alias", unit.language.group, Reach.PUBLIC)
+
+
+def _is_suspect(unit: Unit, declared: Declared) -> bool:
+    if unit.is_test_code(declared.node) or (is_published(unit, declared) and is_deprecation(unit, declared.node)):
+        return False
+    is_used = is_used_here(unit, declared) and not _has_only_namesakes(unit, declared)
+    return not is_used and not is_used_implicitly(unit, declared)
+
+
+def _has_only_namesakes(unit: Unit, declared: Declared) -> bool:
+    """A free function often wraps a method of the same name, whose uses are not its own."""
+    if declared.is_member or unit.language.group not in ("python", "javascript") or unit.nodes(Kind.ERROR):
+        return False
+    for kind in (Kind.NAME, Kind.TYPE, Kind.STRING):
+        for node in unit.nodes(kind):
+            is_mention = declared.name in node.text if kind is Kind.STRING else node.text == declared.name
+            names_a_method = node.slot is Slot.NAME and node.parent and node.parent.kind is Kind.FUNCTION
+            if is_mention and not names_a_method and not declared.node.contains(node):
+                return False
+    return True
+
+
+SHIMS = Collector("shims", Suspect, _collect, lambda found: found.keys)
+
+
+def _may_have_outside_callers(repo: Repository, found: Suspect) -> bool:
+    """A library's shim is its users' business, unless nothing publishes it or it is installed as a command."""
+    packages, path = repo.once(packages_of), found.at.path
+    if found.reach is not Reach.PUBLIC or not packages.is_library(path):
+        return False
+    if found.language == "go" and re.search(r"^package main\b", repo.read(path) or "", re.MULTILINE):
+        return False
+    if deprecates_anything(repo):
+        return True
+    root = packages.root(path)
+    manifests = (repo.read(join(root or "", name)) or "" for name in ("pyproject.toml", "setup.py", "setup.cfg"))
+    return root is not None and not (found.language == "python" and any(map(_COMMAND.search, manifests)))
+
+
+def _means_a_namesake(repo: Repository, found: Suspect, other: str) -> bool:
+    """Python reaches a module's function only through that module, and a shim often has its successor's name."""
+    path, name = found.at.path, found.name
+    if found.noun != "function" or other == path or path.endswith("__init__.py") or not other.endswith(".py"):
+        return False
+    module, text = re.escape(module_name(path)), repo.read(other) or ""
+    importers = (repo.read(one) or "" for one in mentioners(repo, module_name(path), path))
+    if name not in text or any(re.search(rf"\b{module}( import \*| as )", one) for one in importers):
+        return False
+    return not re.search(rf"\b{module}([.:]| import (\([^)]*|.*))\b{name}\b|[\"']{name}[\"']", text)
+
+
+def unused_shims(repo: Repository) -> dict[Suspect, bool]:
+    """Each with whether tests use it."""
+    unused = {}
+    for found in affected(repo, SHIMS):
+        if _may_have_outside_callers(repo, found):
+            continue
+        callers = set()
+        for path in users(repo, found):
+            if found.language != "python" or not _means_a_namesake(repo, found, path):
+                callers.add(repo.role(path))
+            if callers - {Role.TEST}:
+                break
+        else:
+            unused[found] = bool(callers)
+    return unused
+
+
+@rule(Repository, item=39, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[SHIMS, MENTIONS, LINEAGES])
+def unused_shim(repo: Repository) -> Iterator[Hit]:
+    """An alias, wrapper or re-exporting file is kept "for compatibility", and nothing but tests uses it.
+
+    ## Why it matters
+    It protects callers that do not exist, and gives new code two names to choose from.
+
+    ## Not reported
+    Shims that are still used, documented or listed in `__all__`. The public shims of a library, unless it is a
+    Python command that deprecates nothing, or has no manifest. Methods that match an outside interface.
+
+    ## Example
+    ```python
+    def load_orders(path):
+        return parse(path.read_text())
+
+    # Kept for backward compatibility.
+    read_orders = load_orders
+    ```
+    Instead:
+    ```python
+    def load_orders(path):
+        return parse(path.read_text())
+    ```
+    """
+    for found, is_tested in repo.once(unused_shims).items():
+        yield Hit(
+            found.at,
+            f"The {found.noun} `{found.name}` is kept for compatibility, but "
+            + ("only tests use it." if is_tested else "nothing uses it."),
+            f"Delete `{found.name}`" + (", and point its tests at what replaced it." if is_tested else "."),
+        )
