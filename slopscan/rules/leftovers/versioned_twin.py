@@ -1,0 +1,143 @@
+import re
+from collections.abc import Iterator
+from posixpath import dirname
+
+from msgspec import Struct
+
+from slopscan.facts.collector import Collector
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level, Location
+from slopscan.project.packages import packages_of
+from slopscan.project.references import MENTIONS
+from slopscan.project.references_conventions import is_registered
+from slopscan.project.references_declared import declarations, published_nodes
+from slopscan.project.references_signatures import SIGNATURES
+from slopscan.project.references_types import LINEAGES
+from slopscan.rules.leftovers.compatibility import deprecates_anything, is_deprecation
+from slopscan.rules.leftovers.unreferenced import can_be_judged
+from slopscan.rules.leftovers.unused_shim import SHIMS, unused_shims
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Trait
+from slopscan.syntax.queries import called_name, locate, name_words
+from slopscan.syntax.unit import Unit
+
+_BETTER = "enhanced|improved|better|optimi[sz]ed|refactored|revised|legacy"
+_AFTER = f"v[2-9]|new|old|fixed|{_BETTER}"
+_VERSIONED = re.compile(
+    rf"(?P<lead>_*)(?:(?i:{_BETTER})(?:_|(?=[A-Z]))(?P<tail>\w+)"
+    rf"|(?P<head>\w+?)(?:_|(?<=[a-z])(?=[A-Z]))(?P<mark>(?i:{_AFTER})))"
+)
+_PROTOCOL_WORDS = frozenset(
+    "api protocol proto schema uuid ip addr address oauth tls ssl http sig sign signature packet frame header wire"
+    " migrate migration upgrade manifest lockfile spec version snmp cgroup".split()
+)
+_TAKES_AN_ADJECTIVE = frozenset("is as has to create add mark get find delete remove purge from with on".split())
+"""In `is_new` or `to_fixed`, the last word is what the name is about."""
+
+
+class Versioned(Struct, array_like=True):
+    at: Location
+    name: str
+    plain_names: list[str]
+    owner: str
+    language: str
+    is_function: bool
+    is_published: bool
+
+
+def _plain_names(name: str) -> list[str]:
+    parts = _VERSIONED.fullmatch(name)
+    if not parts or _PROTOCOL_WORDS.intersection(name_words(name)):
+        return []
+    if head := parts["head"]:
+        return [] if head.lower() in _TAKES_AN_ADJECTIVE else list(dict.fromkeys([parts["lead"] + head, head]))
+    tail = parts["tail"]
+    plain = tail if name.lstrip("_")[0].isupper() else tail[0].lower() + tail[1:]
+    return list(dict.fromkeys([parts["lead"] + plain, plain]))
+
+
+def _is_a_branch_of(unit: Unit, plain_names: list[str], name: str) -> bool:
+    """The plain one chooses between it and another way, as for an old platform."""
+    plain = (function for function in unit.functions if function.name in plain_names and function.node.find(Kind.IF))
+    return any(called_name(node) == name for function in plain for node in function.own_nodes)
+
+
+def _collect(unit: Unit) -> Iterator[Versioned]:
+    for declared in unit.once(declarations) if can_be_judged(unit) else ():
+        found = declared.definition
+        if not found or not (names := _plain_names(declared.name)) or unit.is_test_code(found.node):
+            continue
+        if found.has(Trait.INTERFACE) or _is_a_branch_of(unit, names, declared.name):
+            continue
+        is_published = found.node in unit.once(published_nodes)
+        if is_registered(found.node) or (is_published and is_deprecation(unit, declared.node)):
+            continue
+        owner = found.owner_name if isinstance(found, Function) else ""
+        place = locate(declared.node)
+        yield Versioned(
+            place, declared.name, names, owner, unit.language.group, isinstance(found, Function), is_published
+        )
+
+
+VERSIONED = Collector("versioned", Versioned, _collect)
+
+
+def _originals(repo: Repository, twin: Versioned) -> Iterator[tuple[str, Location]]:
+    root, path = repo.once(packages_of).root, twin.at.path
+    for name in twin.plain_names:
+        if twin.is_function:
+            found = [(one.at, one.language) for one in repo.find(SIGNATURES, name) if one.owner == twin.owner]
+        else:
+            found = [(one.at, one.language) for one in repo.find(LINEAGES, name)]
+        for at, language in sorted(found, key=lambda one: one[0].path != path):
+            is_distinctive = len(name_words(name)) > 1 and root(at.path) == root(path) and language != "go"
+            if language == twin.language and (dirname(at.path) == dirname(path) or is_distinctive):
+                yield name, at
+
+
+@rule(
+    Repository,
+    item=39,
+    level=Level.WARNING,
+    languages=MAIN_LANGUAGES,
+    needs=[VERSIONED, SIGNATURES, LINEAGES, SHIMS, MENTIONS],
+)
+def versioned_twin(repo: Repository) -> Iterator[Hit]:
+    """A function or class such as `parse_v2` or `enhancedParse` stands beside `parse`.
+
+    ## Why it matters
+    The old one was not replaced, so callers are split between two behaviours and fixes reach only one.
+
+    ## Not reported
+    Versions of a protocol, format or route. The public API of a library that deprecates, where a second name is
+    how callers are kept working. One that the plain function falls back to. A pair of which one is an unused shim,
+    which `unused-shim` reports.
+
+    ## Example
+    ```python
+    def parse(line):
+        return line.split(",")
+
+    def parse_v2(line):
+        return next(csv.reader([line]))
+    ```
+    Instead:
+    ```python
+    def parse(line):
+        return next(csv.reader([line]))
+    ```
+    """
+    for twin in repo.facts(VERSIONED):
+        original = next(_originals(repo, twin), None)
+        if not original or (twin.is_published and deprecates_anything(repo)):
+            continue
+        name, at = original
+        if not any(shim.at in (at, twin.at) for shim in repo.once(unused_shims)):
+            yield Hit(
+                twin.at,
+                f"`{twin.name}` is a second version of `{name}` ({at}), and both remain.",
+                f"Keep the better one under the name `{name}`, move every caller to it, and delete the other.",
+                related=[at],
+                key=twin.name,
+            )
