@@ -1,0 +1,110 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.project.references_signatures import positional
+from slopscan.rules.rule import Hit, rule
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
+from slopscan.syntax.unit import Unit
+
+_LANGUAGES = "python javascript go rust java csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
+_HINT_MARGIN = 2
+_CALLED_BY_FRAMEWORK = re.compile(
+    r"(?i)(^|[.:])(get|post|put|patch|delete|route|api_route|command|option|argument|callback|group|tool|fixture"
+    r"|inject|autowired|composable|jsoncreator|bean|provides|impl|jit|no_mangle|dllimport|pyfunction|\w+mapping"
+    r"|http(get|post|put|patch|delete))$"
+)
+_BOUND_BY_FRAMEWORK = re.compile(r"\b(Depends|Query|Form|Header|Option|Argument)\(|^@(?!N\w*[nN]ull)[A-Z]|^\[From")
+_COLLABORATOR = re.compile(
+    r"(?i)service|repo|client|provider|factory|manager|logger|store|gateway|mapper|handler|publisher|cache|validator"
+    r"|dao|bus|queue|mailer|clock|metrics|config"
+)
+_OVERRIDES_UNMARKED = frozenset({"python", "javascript", "ruby", "php", "cpp", "dart"})
+_KEEPS_COUNT = re.compile(r"too[_-]many[_-](positional-)?arguments|PLR091[37]|max-params|LongParameterList")
+
+
+def _is_dictated(unit: Unit, function: Function, parameters: list[Node]) -> bool:
+    """Whether something other than its author chose the signature, or fills it in."""
+    if function.is_override or {"extern", "native", "external"} & set(function.node.words):
+        return True
+    if function.is_abstract and not (function.owner and function.owner.has(Trait.INTERFACE)):
+        return True
+    if unit.language.group == "powershell" and re.search(r"(?i)\bparam\s*\(", function.node.text):
+        return True
+    if any(map(_CALLED_BY_FRAMEWORK.search, function.decorators)):
+        return True
+    if any(_BOUND_BY_FRAMEWORK.search(parameter.text) for parameter in parameters):
+        return True
+    if function.has(Trait.CONSTRUCTOR) or re.match(r"[nN]ew($|[A-Z])", function.name):
+        return _is_injected(unit, function, parameters)
+    return unit.language.group in _OVERRIDES_UNMARKED and function.may_override and _follows_base(function)
+
+
+def _is_injected(unit: Unit, constructor: Function, parameters: list[Node]) -> bool:
+    if unit.language.group in ("kotlin", "scala") or (constructor.owner and constructor.owner.decorators):
+        return True
+    return 2 * sum(bool(_COLLABORATOR.search(parameter.text)) for parameter in parameters) >= len(parameters)
+
+
+def _follows_base(method: Function) -> bool:
+    used = {node.text for node in method.own_nodes if not node.children}
+    return "super" in used or not used.issuperset(method.parameter_names)
+
+
+def _is_misread(function: Function) -> bool:
+    body = function.node.get(Slot.BODY)
+    return any(not (body and body.contains(error)) for error in function.node.find(Kind.ERROR))
+
+
+def _is_accepted(unit: Unit, function: Function) -> bool:
+    line = function.node.line
+    marks = [*function.node.all(Slot.DECORATOR), *(one.node for one in unit.comments_between(line - 1, line))]
+    return any(_KEEPS_COUNT.search(mark.text) for mark in marks)
+
+
+@rule(Unit, item=22, level=Level.WARNING, languages=_LANGUAGES, threshold=8)
+def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
+    """A function takes eight or more positional parameters. Six is a hint, and so are eight that are mostly optional.
+
+    ## Why it matters
+    Callers must get a long order right, and two neighbours of one type can be swapped without any error.
+
+    ## Not reported
+    Keyword-only and labelled parameters, PowerShell's `param` block,
+    overrides, callbacks, foreign functions, constructors that receive their
+    collaborators, handlers whose arguments a framework fills in, and tests.
+
+    ## Example
+    ```python
+    def ship(order, name, street, city, postcode, country, carrier, speed):
+        carrier.book(order, label(name, street, city, postcode, country), speed)
+    ```
+    Instead:
+    ```python
+    def ship(order, address, carrier, speed):
+        carrier.book(order, label(address), speed)
+    ```
+    """
+    limit = unit.thresholds["parameter-sprawl"]
+    for function in unit.functions:
+        if len(function.node.children) < limit - _HINT_MARGIN:
+            continue
+        parameters = positional(function)
+        optional = sum(bool(one.get(Slot.VALUE)) or "?" in one.words for one in parameters)
+        is_mostly_optional = 2 * optional > len(parameters)
+        if len(parameters) < (limit if is_mostly_optional else limit - _HINT_MARGIN) or not function.name:
+            continue
+        holder = function.node.parent
+        if unit.is_test_code(function.node) or (holder and holder.kind is Kind.PAIR) or _is_misread(function):
+            continue
+        if not (_is_dictated(unit, function, parameters) or _is_accepted(unit, function)):
+            is_over = len(parameters) >= limit and not is_mostly_optional
+            yield Hit(
+                function.node,
+                f"{function.title} takes {len(parameters)} positional parameters."
+                + ("" if is_over else " Do some of them belong together?"),
+                "Group those that belong together into one type, or make callers pass them by name.",
+                level=None if is_over else Level.HINT,
+            )
