@@ -16,7 +16,7 @@ _WRAPPER_CALL = re.compile(rb"(React\.)?(memo|forwardRef|useCallback)\b")
 def _program(node: Node) -> None:
     """Marks what the file keeps to itself. In a script, as opposed to a module, everything is global."""
     exports = [child for child in node.children if re.match(r"export\b|(module\.)?exports\b", child.text[:20])]
-    if not exports and not any(child.kind is Kind.IMPORT for child in node.children):
+    if not exports and not any(child.kind is Kind.IMPORT or "export" in child.words for child in node.children):
         return
     exported = {name for child in exports for name in re.findall(r"[\w$]+", child.text)}
     for child in node.children:
