@@ -1,0 +1,156 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
+from slopscan.syntax.unit import Unit
+from slopscan.wording import listed
+
+_TAG = r"^[ \t*/-]*[@\\]param(?:\[[a-z, ]+\])?[ \t]+"
+_NAME = r"([A-Za-z_$][\w$]*)(?![\w$]|\.\w|\[\]\.)"
+_TAGS = {
+    "python": r"^\s*:param (?:[^:\n]* )?(\w+):",
+    "javascript": rf"{_TAG}(?:\{{.*?\}}+(?:\[\])?[ \t]+)?\[?{_NAME}",
+    "csharp": r"<param\s+name=\"@?(\w+)\"",
+    "ruby": rf"{_TAG}(?:\[.*?\][ \t]+)?{_NAME}",
+    "php": rf"{_TAG}[^$\n]*\$(\w+)(?![\w\[-])",
+    "lua": rf"^[ \t-]*@(?:param(?:\[.*?\])?|tparam(?:\[.*?\])? \S+)[ \t]+{_NAME}",
+    "swift": r"^\s*- [Pp]arameter (\w+):",
+    "powershell": r"(?i)^\s*\.parameter[ \t]+(\w+)",
+}
+_PATTERNS = {group: re.compile(pattern, re.MULTILINE) for group, pattern in _TAGS.items()}
+_JAVADOC = re.compile(_TAG + _NAME, re.MULTILINE)
+_MENTIONS_PARAMETERS = re.compile(r"(?i)param|args:|arguments")
+_HEADING = re.compile(r"(?:# |- )?(?:Args|Arguments|Parameters|Params):?")
+_ENTRY = re.compile(r"(?:[-*] )?`?([A-Za-z_]\w*)`?(?: \(.*?\))?(?: ?:(?!/)| - )")
+_REMARKS = frozenset("none note notes example examples returns raises todo see warning self cls this".split())
+_KEEPS_SIGNATURE = re.compile(r"(.*\.)?(staticmethod|classmethod|abstractmethod|lru_cache|cache|get|post|put|route)")
+_READS_ANY_ARGUMENTS = re.compile(r"\barguments\b|func_get_arg|\bDynamicParam\b")
+
+
+@rule(
+    Unit,
+    item=13,
+    level=Level.WARNING,
+    languages=f"{MAIN_LANGUAGES} csharp c cpp objc kotlin swift scala ruby php lua powershell",
+)
+def stale_doc(unit: Unit) -> Iterator[Hit]:
+    """A doc comment describes a parameter that the function does not have.
+
+    ## Why it matters
+    Callers, editors and agents trust the comment, and pass an argument that was renamed or removed.
+
+    ## Not reported
+    Functions that take any arguments, destructure them or leave them unnamed; the fields of an options object;
+    decorators that may change the signature; parameters that are merely undocumented.
+
+    ## Example
+    ```python
+    def send(recipient):
+        '''Queues the welcome mail.
+
+        Args:
+            address: Checked against the block list first.
+        '''
+    ```
+    Instead:
+    ```python
+    def send(recipient):
+        '''Queues the welcome mail.
+
+        Args:
+            recipient: Checked against the block list first.
+        '''
+    ```
+    """
+    if not any(_MENTIONS_PARAMETERS.search(comment.text) for comment in unit.comments):
+        return
+    for function in unit.functions:
+        text = _doc_text(unit, function)
+        documented = _documented(unit.language.group, text) if _MENTIONS_PARAMETERS.search(text) else []
+        if not documented or not _has_fixed_signature(unit, function):
+            continue
+        known = {_plain(unit, word) for word in re.findall(r"[\w$]+", _signature(function))}
+        if stale := [name for name in documented if _plain(unit, name) not in known and name.lower() not in _REMARKS]:
+            actual = listed(f"`{one.text_of(Slot.TARGET)}`" for one in function.parameters) or "no parameters"
+            yield Hit(
+                function.node,
+                f"{function.title} takes {actual}, but its documentation describes {listed(f'`{n}`' for n in stale)}.",
+                "Rename or delete that entry, and check that the rest of the comment still holds.",
+            )
+
+
+def _doc_text(unit: Unit, function: Function) -> str:
+    node = function.node
+    if not function.name or function.is_inline or function.has(Trait.WRAPPED):
+        return ""
+    if unit.language.group == "powershell":
+        inside = unit.comments_between(node.line + 1, node.line + 2)
+        if inside and inside[0].is_doc and node.end > inside[0].node.end:
+            return inside[0].text
+    doc = unit.doc(function)
+    shares_line = isinstance(function.parent, Function) and function.parent.node.line == node.line
+    if not doc or shares_line or re.search(r"@(callback|typedef|overload|event|function)\b", doc.text):
+        return ""
+    return doc.text
+
+
+def _documented(group: str, text: str) -> list[str]:
+    tagged = _PATTERNS.get(group, _JAVADOC).findall(text)
+    sections = _section_entries(text.split("\n")) if group in ("python", "go", "rust", "swift") else ()
+    return list(dict.fromkeys([*tagged, *sections]))
+
+
+def _section_entries(lines: list[str]) -> Iterator[str]:
+    """The names listed under `Args:`, an underlined `Parameters`, `# Arguments` or `- Parameters:`."""
+    start = next((number for number, line in enumerate(lines) if _HEADING.fullmatch(line.strip())), len(lines))
+    rest = [(len(line) - len(line.lstrip()), line.strip()) for line in lines[start + 1 :] if line.strip()]
+    rest = rest[1:] if rest and set(rest[0][1]) == {"-"} else rest
+    for indent, line in rest:
+        if indent > rest[0][0]:
+            continue
+        entry = _ENTRY.match(line)
+        if indent < rest[0][0] or line.startswith(("#", "---")) or (entry and entry[1].lower() in _REMARKS):
+            return
+        if entry and (entry[1].islower() or entry[1][0].islower()):
+            yield entry[1]
+        elif line.endswith(":"):
+            return
+
+
+def _has_fixed_signature(unit: Unit, function: Function) -> bool:
+    group = unit.language.group
+    if group == "python" and not all(map(_KEEPS_SIGNATURE.fullmatch, function.decorators)):
+        return False
+    if group in ("javascript", "php", "powershell") and _READS_ANY_ARGUMENTS.search(function.node.text):
+        return False
+    if group == "swift" and any("->" in parameter.text for parameter in function.parameters):
+        return False
+    head = function.node.text.partition("{")[0]
+    is_open = group in ("c", "cpp", "objc", "lua") and "..." in head.partition(")")[0]
+    return not is_open and not function.node.find(Kind.ERROR) and all(_is_named(one) for one in function.parameters)
+
+
+def _is_named(parameter: Node) -> bool:
+    target = parameter.get(Slot.TARGET)
+    if not target or not re.fullmatch(r"[$@]?\w+", target.text) or target.text == "_":
+        return parameter.text == "void"
+    is_bag = re.fullmatch(r"(?i)opt(ion)?s|props|params", target.text)
+    is_typed_list = parameter.get(Slot.TYPE) is not None and not parameter.text.startswith(("*", "..."))
+    return not is_bag and (Trait.VARIADIC not in parameter.words or is_typed_list)
+
+
+def _signature(function: Function) -> str:
+    """Where a documented name may be declared, which includes type parameters and argument labels."""
+    node, body = function.node, function.node.get(Slot.BODY)
+    parts = [part for part in node.children if part.slot in (Slot.PARAMETER, Slot.RECEIVER, None)]
+    if function.language.group in ("kotlin", "scala", "swift", "objc"):
+        return node.source.slice(node.start, body.start if body else node.end)
+    return " ".join(part.text_of(Slot.TARGET) or part.text for part in parts)
+
+
+def _plain(unit: Unit, name: str) -> str:
+    return (name.lower() if unit.language.group == "powershell" else name).strip("_$")
