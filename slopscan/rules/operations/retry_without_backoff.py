@@ -1,0 +1,92 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.errors.operations import spoken
+from slopscan.rules.operations.remote_calls import database_access, http_method
+from slopscan.rules.operations.retries import Retry, retries
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, is_logging, quote
+from slopscan.syntax.unit import Unit
+
+_PAUSE = re.compile(
+    r"(?i)sleep|delay|back_?off|pause|wait(?<!await)|jitter|throttle|limiter|setTimeout|time\.After|timer|tick|park"
+    r"|schedule|\binput\(|prompt\(|readline|read_line"
+)
+_REMOTE = re.compile(
+    r"(\w+ )?(fetch|(re)?connect|dial|request|send|post|upload|download|publish|ping|charge|call|invoke|query)\b.*"
+    r"|get connection|open connection"
+)
+_CURED_AT_ONCE = re.compile(
+    r"(?i)integrity|exists|duplicate|conflict|optimistic|stale|EINTR|InterruptedError|decode|validation|syntax"
+    r"|unauthori[sz]ed|\b40[19]\b|redirect"
+)
+
+
+@rule(Unit, item=17, level=Level.WARNING, languages=MAIN_LANGUAGES)
+def retry_without_backoff(unit: Unit) -> Iterator[Hit]:
+    """A failed call to another system is tried again with no pause.
+
+    ## Why it matters
+    All the tries fall within the same outage, and they multiply the load on a service that is already failing.
+
+    ## Not reported
+    Loops over items or pages; local work; prompts; failures that the next try cures at once, such as a name
+    collision or an expired token; any loop that sleeps or waits, itself or through a function in its file; tests.
+
+    ## Example
+    ```python
+    for attempt in range(5):
+        try:
+            send(order)
+            break
+        except ConnectionError:
+            continue
+    ```
+    Instead:
+    ```python
+    for attempt in range(5):
+        try:
+            send(order)
+            break
+        except ConnectionError:
+            time.sleep(2**attempt)
+    ```
+    """
+    remedy = "Wait between tries, twice as long each time, with some jitter and an upper limit."
+    for retry in unit.once(retries):
+        if retry.at.kind is Kind.DECORATOR:
+            if "tenacity" in unit.source.text and not re.search(r"wait|\*\*", retry.at.text):
+                yield Hit(retry.at, "Without `wait=`, tenacity tries again at once.", remedy)
+        elif retry.code.contains(retry.at) and not _pauses(unit, retry) and not _is_cured_at_once(retry):
+            remote = next((call for call in retry.calls if call is not retry.at and _is_remote(unit, call)), None)
+            if remote:
+                yield Hit(retry.at, f"{quote(remote.text)} is tried again as soon as it fails.", remedy)
+
+
+def _pauses(unit: Unit, retry: Retry) -> bool:
+    names = {called_name(call) for call in retry.calls}
+    helpers = [function.node for function in unit.functions if function.name in names]
+    calls = (call for code in (retry.code, *helpers) for call in code.find(Kind.CALL))
+    waits_on_channel = any(node.operator == "<-" for node in retry.code.find(Kind.UNARY))
+    return waits_on_channel or any(_PAUSE.search(f"{call.text_of(Slot.CALLEE)}(") for call in calls)
+
+
+def _is_cured_at_once(retry: Retry) -> bool:
+    tests = [node for node in retry.code.walk() if node.slot in (Slot.TYPE, Slot.CONDITION, Slot.PATTERN)]
+    return any(_CURED_AT_ONCE.search(test.text) for test in tests)
+
+
+def _is_remote(unit: Unit, call: Node) -> bool:
+    """A function that the caller hands in counts too: a retry helper exists for remote calls."""
+    region = call.enclosing(Kind.HANDLER, Kind.LOOP, Kind.FUNCTION)
+    if is_logging(call) or (region and region.kind is Kind.HANDLER):
+        return False
+    head = call.text_of(Slot.CALLEE).partition(".")[0]
+    is_run = called_name(call) in (head, "get", "run", "apply")
+    around = (function for function in unit.functions if function.node.contains(call))
+    if is_run and any(head in one.parameter_names and "retr" in one.qualified_name.lower() for one in around):
+        return True
+    return bool(http_method(call) or database_access(unit, call) or _REMOTE.fullmatch(spoken(called_name(call))))
