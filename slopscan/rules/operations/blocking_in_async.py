@@ -1,0 +1,104 @@
+import re
+from collections.abc import Iterator
+
+from slopscan.findings import Level
+from slopscan.rules.contracts.bindings import resolved
+from slopscan.rules.operations.imported import full_name
+from slopscan.rules.rule import Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name, callee, quote
+from slopscan.syntax.unit import Unit
+
+_VERBS = "(get|post|put|patch|delete|head|request)"
+_BLOCKING = {
+    "python": {
+        r"time\.sleep": "`await asyncio.sleep(…)`",
+        rf"(requests|httpx|requests\.Session|httpx\.Client)\.{_VERBS}|urllib\.request\.urlopen": "an async HTTP client",
+        r"subprocess\.(run|call|check_call|check_output|getoutput)|os\.system": "`asyncio.create_subprocess_exec`",
+    },
+    "javascript": {
+        r"(\w+\.)?(exec|execFile|spawn|pbkdf2|scrypt)Sync|bcrypt\.(hash|compare)Sync": "its asynchronous form",
+        r"(fs\.)?(readFile|writeFile|appendFile|copyFile|readdir)Sync": "`fs.promises`",
+    },
+    "rust": {
+        r"(std\.)?thread\.sleep": "the runtime's `sleep(…).await`",
+        r"reqwest\.blocking\..*": "the async `reqwest::Client`",
+        r"std\.fs\.(read\w*|write|copy|remove_dir_all|File\.(open|create))": "the runtime's `fs` module",
+        r"(futures\.)?executor\.block_on": "`.await`",
+    },
+    "java": {r"Thread\.sleep": "`Mono.delay`", r".*\.block(First|Last)?": "`flatMap`"},
+}
+_PATTERNS = {
+    group: [(re.compile(names), instead) for names, instead in table.items()] for group, table in _BLOCKING.items()
+}
+_CANDIDATE = re.compile(
+    rf"{_VERBS}|sleep|urlopen|run|call|check_\w+|getoutput|system|\w+Sync|read\w*|write|copy|remove_dir_all|open"
+    r"|create|new|block\w*"
+)
+_REACTIVE = re.compile(r"(Mono|Flux)<")
+
+
+@rule(Unit, item=17, level=Level.WARNING, languages="python javascript rust java")
+def blocking_in_async(unit: Unit) -> Iterator[Hit]:
+    """Asynchronous code sleeps, or waits for the network, a process or the disk, without yielding.
+
+    ## Why it matters
+    Every other task on the same thread stands still until the call returns.
+
+    ## Not reported
+    Calls in an inner synchronous function, which may be handed to a thread; tests. In JavaScript, where `async`
+    does not imply that other work is waiting, only a request handler gets a warning: elsewhere a blocking process
+    or hash is a hint, and file access is not reported.
+
+    ## Example
+    ```python
+    async def poll(job):
+        while not await job.is_done():
+            time.sleep(1)
+    ```
+    Instead:
+    ```python
+    async def poll(job):
+        while not await job.is_done():
+            await asyncio.sleep(1)
+    ```
+    """
+    group = unit.language.group
+    if unit.role is Role.TEST or ("reactor" if group == "java" else "async") not in unit.source.text:
+        return
+    for call in unit.nodes(Kind.CALL):
+        scope = _async_scope(call) if _CANDIDATE.fullmatch(called_name(call)) else None
+        if not scope or unit.is_test_code(call) or (call.parent and call.parent.kind is Kind.AWAIT):
+            continue
+        name = _target(unit, call)
+        instead = next((text for pattern, text in _PATTERNS[group] if pattern.fullmatch(name)), "")
+        shown, remedy = quote(call.text_of(Slot.CALLEE)), f"Use {instead}, or move the call to a worker thread."
+        if instead and (group != "javascript" or _handles_requests(scope)):
+            yield Hit(call, f"{shown} blocks the thread inside asynchronous code, so no other task can run.", remedy)
+        elif instead and "fs." not in instead and unit.role is Role.SOURCE:
+            yield Hit(call, f"Is other work waiting while {shown} blocks this async function?", remedy, Level.HINT)
+
+
+def _async_scope(call: Node) -> Node | None:
+    for node in call.ancestors():
+        if Trait.ASYNC in node.words and node.kind in (Kind.FUNCTION, Kind.OTHER):
+            return node
+        if node.kind is Kind.FUNCTION:
+            return node if _REACTIVE.match(node.text_of(Slot.TYPE)) else None
+    return None
+
+
+def _target(unit: Unit, call: Node) -> str:
+    """With imports spelled out, and a client variable replaced by its class."""
+    method = call.get(Slot.CALLEE)
+    owner = method.get(Slot.OBJECT) if method and unit.language.group == "python" else None
+    maker = callee(resolved(unit, owner)) if owner else ""
+    return full_name(unit, f"{maker}.{called_name(call)}" if maker else callee(call))
+
+
+def _handles_requests(function: Node) -> bool:
+    names = {parameter.text_of(Slot.TARGET).lstrip("_") for parameter in function.all(Slot.PARAMETER)}
+    is_route = function.text_of(Slot.NAME) in ("GET", "POST", "PUT", "PATCH", "DELETE")
+    return is_route or "req" in names or ("request" in names and len(names & {"response", "reply", "res"}) > 0)
