@@ -84,7 +84,10 @@ def _is_predicate(assertion: Assertion) -> bool:
     if assertion.relation is not Relation.TRUE or not assertion.operands:
         return False
     subject = assertion.operands[0]
-    if subject.kind is not Kind.BINARY and re.search(r"(is|==) True", assertion.text):
+    is_explicit = any(
+        one.kind is Kind.BOOLEAN for argument in assertion.arguments for one in (argument, *argument.children)
+    )
+    if subject.kind is not Kind.BINARY and (is_explicit or "isTrue" in assertion.name):
         return True
     return re.search(r"\.(is_?[Ee]mpty|is_none|is_err)\(\)$", subject.text) is not None
 
