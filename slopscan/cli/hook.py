@@ -13,6 +13,7 @@ def add_arguments(parser: "argparse.ArgumentParser") -> None:
     parser.add_argument("event", choices=[event.value for event in Event])
     parser.add_argument("--host", choices=HOST_NAMES, required=True)
     parser.add_argument("--project", action="store_true", help="the entry lies in a project's hook file")
+    parser.add_argument("--managed", action="store_true", help="marks an entry that `slopscan install` wrote")
 
 
 def answer(words: list[str]) -> int:

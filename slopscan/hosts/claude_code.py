@@ -2,6 +2,7 @@ import os
 
 from slopscan.hosts.host import Host, Payload, Reply
 from slopscan.hosts.payloads import read_common, specific, tool_arguments
+from slopscan.hosts.setup import Setup, grouped, hooks_named, user_folder
 from slopscan.session.events import Answer, Event, Request
 
 EVENT_NAMES = {
@@ -49,4 +50,18 @@ def _runs_instead(payload: Payload) -> str | None:
     return "devin" if "DEVIN_PROJECT_DIR" in os.environ and "transcript_path" not in payload else None
 
 
-HOST = Host("claude-code", _read, write, _runs_instead)
+_SETUP = Setup(
+    program="claude",
+    home=lambda: user_folder(".claude", "CLAUDE_CONFIG_DIR"),
+    user_file="settings.json",
+    project_files=(".claude/settings.json",),
+    hooks=hooks_named(EVENT_NAMES, "Write|Edit|MultiEdit|NotebookEdit", "Bash|PowerShell"),
+    # On Windows too the command goes to Bash.
+    entry=lambda hook, launch: grouped(hook, command=launch.posix, timeout=launch.seconds),
+    # Its own limit is 8 follow-ups in a row. A goal sends up to 100, and then comes the review.
+    extras={("env", "CLAUDE_CODE_STOP_HOOK_BLOCK_CAP"): "110"},
+    user_skills="skills",
+    project_skills=".claude/skills",
+    project_trust="Start Claude Code at the repository's root: from a subfolder it skips these hooks.",
+)
+HOST = Host("claude-code", _read, write, _SETUP, _runs_instead)

@@ -5,6 +5,7 @@ import os
 from slopscan.hosts.claude_code import EVENT_NAMES, answer_fields
 from slopscan.hosts.host import Host, Payload, Reply
 from slopscan.hosts.payloads import read_common, specific, tool_arguments
+from slopscan.hosts.setup import Setup, hooks_named, matching, user_folder
 from slopscan.session.events import Answer, Event, Request
 
 
@@ -33,4 +34,24 @@ def _flat(answer: Answer, payload: Payload) -> Payload:
     return {"additionalContext": answer.context}
 
 
-HOST = Host("copilot", _read, _write)
+_CLI_EVENT_NAMES = {
+    Event.SESSION_START: "sessionStart",
+    Event.PROMPT: "userPromptSubmitted",
+    Event.PRE_EDIT: "preToolUse",
+    Event.PRE_SHELL: "preToolUse",
+    Event.POST_EDIT: "postToolUse",
+    Event.STOP: "agentStop",
+}
+_SETUP = Setup(
+    program="copilot",
+    home=lambda: user_folder(".copilot", "COPILOT_HOME"),
+    user_file="hooks/slopscan.json",
+    project_files=(".github/hooks/slopscan.json",),
+    hooks=hooks_named(_CLI_EVENT_NAMES, "create|edit|str_replace_editor|apply_patch", "bash|powershell"),
+    entry=lambda hook, launch: matching(
+        hook, type="command", bash=launch.posix, powershell=launch.powershell, timeoutSec=launch.seconds
+    ),
+    required={"version": 1},
+    project_trust="Trust the folder in Copilot. Until then it silently skips these hooks.",
+)
+HOST = Host("copilot", _read, _write, _SETUP)

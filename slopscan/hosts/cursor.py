@@ -3,6 +3,7 @@ import re
 
 from slopscan.hosts.host import Host, Payload, Reply
 from slopscan.hosts.payloads import read_common, text, with_tool
+from slopscan.hosts.setup import Hook, Launch, Sample, Setup, matching, user_folder
 from slopscan.session.events import Answer, Event, Request
 
 
@@ -33,4 +34,38 @@ def _write(event: Event, answer: Answer, _: Payload) -> Reply:
     return Reply.of(fields)._replace(linger=0.1 if answer.deny else 0)
 
 
-HOST = Host("cursor", _read, _write)
+def _payload(sample: Sample) -> Payload:
+    is_tool_event = sample.event in (Event.PRE_EDIT, Event.POST_TOOL)
+    details = {"tool_name": sample.tool, "tool_input": sample.arguments} if is_tool_event else sample.arguments
+    return {"conversation_id": sample.folder, "workspace_roots": [sample.folder], "prompt": sample.prompt, **details}
+
+
+def _entry(hook: Hook, launch: Launch) -> Payload:
+    import shlex
+
+    # Cursor builds a longer command line around this one, so it must be a single invocation.
+    command = launch.plain if launch.on_windows else shlex.join(["sh", "-c", launch.posix])
+    entry = matching(hook, command=command, timeout=launch.seconds)
+    return {**entry, "loop_limit": None} if hook.event is Event.STOP else entry
+
+
+_SETUP = Setup(
+    program="cursor",
+    home=lambda: user_folder(".cursor"),
+    user_file="hooks.json",
+    project_files=(".cursor/hooks.json",),
+    hooks=(
+        Hook(Event.SESSION_START, "sessionStart"),
+        Hook(Event.PROMPT, "beforeSubmitPrompt"),
+        Hook(Event.PRE_EDIT, "preToolUse", "^(Write|Delete)$"),
+        Hook(Event.PRE_SHELL, "beforeShellExecution"),
+        Hook(Event.POST_EDIT, "afterFileEdit"),
+        Hook(Event.POST_TOOL, "postToolUse"),
+        Hook(Event.STOP, "stop"),
+    ),
+    entry=_entry,
+    required={"version": 1},
+    project_trust="Trust the workspace in Cursor.",
+    payload=_payload,
+)
+HOST = Host("cursor", _read, _write, _SETUP)

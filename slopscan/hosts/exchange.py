@@ -23,6 +23,7 @@ class Exchange:
     def __init__(self, event: Event, host_name: str, is_project_entry: bool) -> None:
         self._event = event
         self._installed = self._host = host_named(host_name)
+        self._is_project_entry = is_project_entry
         self._channel = f"{host_name} {'project' if is_project_entry else 'user'}"
         self._payload: Payload = {}
         self._speaking = threading.Lock()
@@ -49,7 +50,9 @@ class Exchange:
         return respond(request, deadline, self._check_install)
 
     def _check_install(self, workspace: Workspace) -> str:
-        return ""
+        from slopscan.hosts.install.targets import out_of_step
+
+        return out_of_step(self._installed.name, workspace.root if self._is_project_entry else None)
 
     def _expire(self, fallback: Answer) -> None:
         log_failure(f"{self._event} on {self._host.name}", "it ran out of time")

@@ -2,6 +2,7 @@ import os
 
 from slopscan.hosts.host import Host, Payload, Reply
 from slopscan.hosts.payloads import read_common, section, specific
+from slopscan.hosts.setup import Hook, Launch, Setup, grouped, hooks_named, user_folder
 from slopscan.session.events import Answer, Event, Request
 
 EVENT_NAMES = {
@@ -29,4 +30,18 @@ def _write(event: Event, answer: Answer, _: Payload) -> Reply:
     return Reply.of(specific(EVENT_NAMES[event], additionalContext=answer.context) if answer.context else {})
 
 
-HOST = Host("gemini", _read, _write)
+def _entry(hook: Hook, launch: Launch) -> Payload:
+    command = launch.powershell if launch.on_windows else launch.posix
+    return grouped(hook, name=f"slopscan-{hook.event}", command=command, timeout=launch.seconds * 1000)
+
+
+_SETUP = Setup(
+    program="gemini",
+    home=lambda: user_folder("", "GEMINI_CLI_HOME") / ".gemini",
+    user_file="settings.json",
+    project_files=(".gemini/settings.json",),
+    hooks=hooks_named(EVENT_NAMES, "^(write_file|replace)$", "^run_shell_command$"),
+    entry=_entry,
+    project_trust="Trust the folder in Gemini CLI, and start it at the repository's root.",
+)
+HOST = Host("gemini", _read, _write, _SETUP)

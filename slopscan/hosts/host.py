@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from slopscan.hosts.setup import Setup
 from slopscan.session.events import Answer, Event, Request
 
 Payload = dict[str, Any]
@@ -26,5 +27,6 @@ class Host(NamedTuple):
     read: Callable[[Event, Payload], Request]
     write: Callable[[Event, Answer, Payload], Reply]
     """Never `allow`: on several hosts that would skip the user's own approval."""
+    setup: Setup
     runs_instead: Callable[[Payload], str | None] = lambda _: None
     """The name of another host, when that one is running this one's hook file."""

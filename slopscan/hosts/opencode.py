@@ -2,6 +2,7 @@
 
 from slopscan.hosts.host import Host, Payload, Reply
 from slopscan.hosts.payloads import read_common, section, text, with_tool
+from slopscan.hosts.setup import Sample, Setup, hooks_named, user_folder
 from slopscan.session.events import Answer, Event, Request
 
 
@@ -24,4 +25,26 @@ def _write(_: Event, answer: Answer, __: Payload) -> Reply:
     return Reply.of(fields) if fields else Reply()
 
 
-HOST = Host("opencode", _read, _write)
+def _payload(sample: Sample) -> Payload:
+    output = {"args": sample.arguments, "parts": [{"type": "text", "text": sample.prompt}]}
+    return {"cwd": sample.folder, "input": {"sessionID": sample.folder, "tool": sample.tool}, "output": output}
+
+
+_EVENT_NAMES = {
+    Event.SESSION_START: "experimental.chat.system.transform",
+    Event.PROMPT: "chat.message",
+    Event.PRE_EDIT: "tool.execute.before",
+    Event.PRE_SHELL: "tool.execute.before",
+    Event.POST_EDIT: "tool.execute.after",
+    Event.STOP: "session.idle",
+}
+_SETUP = Setup(
+    program="opencode",
+    home=lambda: user_folder(".config", "XDG_CONFIG_HOME") / "opencode",
+    user_file="plugins/slopscan.js",
+    project_files=(".opencode/plugins/slopscan.js",),
+    hooks=hooks_named(_EVENT_NAMES),
+    entry=None,
+    payload=_payload,
+)
+HOST = Host("opencode", _read, _write, _SETUP)
