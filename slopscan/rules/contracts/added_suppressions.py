@@ -102,12 +102,15 @@ def baseline_entries(change: Change) -> Iterator[tuple[Location, str]]:
     for file in change.files:
         if file.before and file.after and file.after.path.rpartition("/")[2] == _BASELINE:
             old, new = (_findings(version) for version in (file.before, file.after))
-            fresh = [line for text, line in new.items() if text not in old]
             if len(new) > len(old):
-                at = Location(file.after.path, fresh[0], fresh[0])
-                yield at, f"The baseline of accepted findings grows by {len(new) - len(old)}"
+                stock = Counter(old.values())
+                line = next(line for line, text in new.items() if not _take(stock, text))
+                yield (
+                    Location(file.after.path, line, line),
+                    f"The baseline of accepted findings grows by {len(new) - len(old)}",
+                )
 
 
-def _findings(baseline: Version) -> dict[str, int]:
+def _findings(baseline: Version) -> dict[int, str]:
     entries = ((line.strip(" ,"), number) for number, line in enumerate(baseline.lines, 1))
-    return {text: number for text, number in entries if re.search(r"\w", text) and not text.endswith(("[", "{", "[]"))}
+    return {number: text for text, number in entries if re.search(r"\w", text) and not text.endswith(("[", "{", "[]"))}

@@ -62,6 +62,8 @@ EXEMPT_FILES = _key(
 """Lists of files that are not checked."""
 REQUIRED = _key(r"(extend[-_])?select|enable|enable_error_code|opt_in_rules")
 """Lists of checks that are made."""
+OWN_GUARDS = _key(r"layers|protected|gate/deny")
+"""Lists in slopscan's settings of which every entry forbids something."""
 SEVERITY = _key(
     r"(rules|lints|levels|analyzer/errors)/.*|report[A-Z]\w+|typeCheckingMode|dotnet_\w+\..*severity|Nullable"
 )

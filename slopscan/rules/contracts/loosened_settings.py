@@ -55,6 +55,8 @@ class Comparison:
             yield from self._excluded_files(key, old, new)
         elif known.EXEMPT_RULES.search(key):
             yield from self._ignored_rules(key, old, new)
+        elif self._tool(key) == _OWN and known.OWN_GUARDS.search(key):
+            yield from _removed(key, old, new) if len(new) < len(old) else ()
         elif known.REQUIRED.search(key):
             yield from self._dropped_rules(key, old, new)
         elif not known.COSMETIC.search(key.removesuffix("/Enabled")):
@@ -124,11 +126,15 @@ class Comparison:
     def _dropped_rules(self, key: str, old: list[Entry], new: list[Entry]) -> Iterator[Loosening]:
         if new and not old and self._tool(key) == _OWN:
             yield Loosening(new[0], "`select` now switches off every rule that it does not name")
-        if self._is_tightened(key) or (not new and self._tool(key) == _OWN):
-            return
-        for entry in old:
-            if entry.value not in {kept.value for kept in new} and not known.COSMETIC.search(entry.value):
-                yield Loosening(entry, f"`{entry.value}` is removed from `{_name(key)}`", is_deleted=True)
+        if not self._is_tightened(key) and (new or self._tool(key) != _OWN):
+            yield from _removed(key, old, new)
+
+
+def _removed(key: str, old: list[Entry], new: list[Entry]) -> Iterator[Loosening]:
+    kept = {entry.value for entry in new}
+    for entry in old:
+        if entry.value not in kept and not known.COSMETIC.search(entry.value):
+            yield Loosening(entry, f"`{entry.value}` is removed from `{_name(key)}`", is_deleted=True)
 
 
 def _name(key: str) -> str:
