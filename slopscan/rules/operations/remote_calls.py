@@ -1,6 +1,7 @@
 """Recognises calls that go to a database or over HTTP."""
 
 import re
+from typing import NamedTuple
 
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.syntax.kinds import Kind, Slot
@@ -27,6 +28,17 @@ _ORM_VERBS = {
 }
 _ORM = re.compile("|".join(f"(?P<{verb}>{pattern})$" for verb, pattern in _ORM_VERBS.items()))
 _POSTS = re.compile(r"(?i)method\W+post\b|[\"']post[\"']|\bMethodPost\b")
+_MAY_USE_A_DATABASE = re.compile(
+    r"SELECT|INSERT|UPDATE|DELETE|[\"'`](select|insert|update|delete) |\.objects\.|prisma|\bdb\.|\.query\b|[rR]epo"
+    r"|[dD]ao\.|\.(find|insert|update)(_one|One|ById|ByPk)"
+)
+_TRANSACTION = re.compile(r"(?i:transact|atomic|\bbegin|savepoint|rollback|\b(tx|trx|txn)\b|autocommit)|Tx\b")
+
+
+class Access(NamedTuple):
+    call: Node
+    verb: str
+    table: str
 
 
 def http_method(call: Node) -> str:
@@ -53,3 +65,23 @@ def database_access(unit: Unit, call: Node) -> tuple[str, str] | None:
     strings = resolved(unit, argument).find(Kind.STRING) if argument else []
     statement = _STATEMENT.match(strings[0].unquoted) if strings else None
     return (next(filter(None, statement.groups())).lower(), statement[5]) if statement else None
+
+
+def accesses(unit: Unit) -> list[Access]:
+    """The database calls outside tests. Of a chain such as `prepare(…).get(…)`, only the first."""
+    if unit.is_test_code(unit.root) or not _MAY_USE_A_DATABASE.search(unit.source.text):
+        return []
+    found: dict[int, Access] = {}
+    for call in unit.nodes(Kind.CALL):
+        if (access := database_access(unit, call)) and not unit.is_test_code(call):
+            found.setdefault(call.start, Access(call, *access))
+    return list(found.values())
+
+
+def may_be_in_transaction(call: Node) -> bool:
+    """Whether a function or class around the call opens a transaction, is marked with one or is handed one."""
+    around = [node for node in call.ancestors() if node.kind is Kind.FUNCTION]
+    outermost = around[-1] if around else call
+    context = [outermost.text, *(mark.text for node in call.ancestors() for mark in node.all(Slot.DECORATOR))]
+    context += [node.text_of(Slot.CALLEE) for node in outermost.ancestors()]
+    return any(_TRANSACTION.search(text) for text in context)
