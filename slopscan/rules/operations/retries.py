@@ -26,8 +26,10 @@ class Retry(NamedTuple):
 
 
 def retries(unit: Unit) -> list[Retry]:
+    if unit.is_test_code(unit.root):
+        return []
     found = [Retry(loop, loop) for loop in unit.nodes(Kind.LOOP) if _is_retry_loop(loop)]
-    if re.search(r"(?i)retr[yi]|attempt|backoff", unit.source.text):
+    if any(word in unit.source.text for word in ("etry", "etries", "ttempt", "backoff")):
         found += [*_recursions(unit), *_wrapped(unit)]
     return [retry for retry in found if not unit.is_test_code(retry.at)]
 
