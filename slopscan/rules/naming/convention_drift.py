@@ -1,0 +1,149 @@
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+
+from msgspec import Struct
+
+from slopscan.facts.collector import Collector
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level, Location
+from slopscan.project.packages import packages_of
+from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import callee, locate, quote
+from slopscan.syntax.unit import Unit
+from slopscan.wording import listed
+
+_MIN_SHARE = 0.9
+_MAX_FILES_READ = 30
+"""With more files than this, files are counted instead of names, which the index can do without reading them."""
+_MAX_EXAMPLES = 3
+_RIVALS = {"snake_case": "camelCase", "camelCase": "snake_case", "`require`": "`import`", "`import`": "`require`"}
+_SNAKE = re.compile(r"[a-z][a-z0-9]*(_[a-z][a-z0-9]*)+")
+_CAMEL = re.compile(r"[a-z]{2}[a-z0-9]*([A-Z][a-z0-9]*)+")
+_DICTATED = re.compile(r"(visit|do|on|test|unstable|experimental)_|(set|tear)(Up|Down)|assert[A-Z]")
+_OWN_MODULE_SYSTEM = re.compile(r"\.[cm][jt]s$|(^|/)\.|[./](config|conf|setup)\.|preload|file\.js$")
+
+
+class Habit(Struct, array_like=True):
+    """How one file writes one kind of thing."""
+
+    language: str
+    subject: str
+    style: str
+    count: int
+    at: Location
+    examples: list[str]
+
+    def key(self, style: str) -> str:
+        return f"{self.language} {self.subject} {style}"
+
+
+def _collect(unit: Unit) -> Iterator[Habit]:
+    if unit.role not in (Role.SOURCE, Role.CLI) or unit.language.group not in MAIN_LANGUAGES.split():
+        return
+    found: dict[tuple[str, str], dict[str, Node]] = defaultdict(dict)
+    for subject, name, node in _names(unit):
+        if (style := _casing(name, unit.language.group)) and not unit.is_test_code(node):
+            found[subject, style].setdefault(name, node)
+    for style, node in _imports(unit):
+        found["imports", style].setdefault(node.text, node)
+    for (subject, style), nodes in found.items():
+        first = locate(next(iter(nodes.values())))
+        yield Habit(unit.language.group, subject, style, len(nodes), first, list(nodes)[:_MAX_EXAMPLES])
+
+
+def _names(unit: Unit) -> Iterator[tuple[str, str, Node]]:
+    for function in unit.functions:
+        node = function.node
+        is_key = node.parent is not None and node.parent.kind in (Kind.PAIR, Kind.MAP)
+        is_foreign = "native" in node.words or function.is_abstract or is_key
+        if not (function.may_override or function.decorators or is_foreign or _DICTATED.match(function.name)):
+            yield "functions", function.name, node
+    # A variable that is spelled like a member or key mirrors a name chosen elsewhere.
+    borrowed = {node.text for node in unit.nodes(Kind.LABEL)} | {node.text[1:-1] for node in unit.nodes(Kind.STRING)}
+    for assignment in unit.nodes(Kind.ASSIGN):
+        target = assignment.get(Slot.TARGET)
+        if target and target.kind is Kind.NAME and target.text not in borrowed and target.enclosing(Kind.FUNCTION):
+            yield "variables", target.text, target
+
+
+def _casing(name: str, group: str) -> str:
+    """Empty for one word, which fits either style, and for constants and types."""
+    name = name[:1].lower() + name[1:] if group == "go" else name.lstrip("_")
+    return "snake_case" if _SNAKE.fullmatch(name) else "camelCase" if _CAMEL.fullmatch(name) else ""
+
+
+def _imports(unit: Unit) -> Iterator[tuple[str, Node]]:
+    if unit.language.group != "javascript" or unit.role is Role.CLI or _OWN_MODULE_SYSTEM.search(unit.path):
+        return
+    for statement in unit.root.children:
+        value = statement.get(Slot.VALUE) if statement.kind is Kind.ASSIGN else None
+        if statement.kind is Kind.IMPORT:
+            yield "`import`", statement
+        elif value and callee(value) == "require" and "createRequire" not in unit.source.text:
+            yield "`require`", value
+
+
+HABITS = Collector("habits", Habit, _collect, lambda habit: [habit.key(habit.style)])
+
+
+@rule(Repository, item=3, level=Level.HINT, languages=MAIN_LANGUAGES, needs=[HABITS])
+def convention_drift(repo: Repository) -> Iterator[Hit]:
+    """A file cases its functions or variables, or loads modules, unlike at least 90% of its package.
+
+    ## Why it matters
+    Readers must remember which spelling each name has, and the next author takes the exception for the rule.
+
+    ## Not reported
+    Overrides, decorated functions and other names that a framework dictates; variables named after a key or member;
+    configuration files and `.cjs` or `.mjs` modules; packages with no clear habit; tests and examples.
+
+    ## Example
+    ```python
+    def order_total(cart):
+        net_price, tax_rate = cart.price, cart.rate
+        gross_price = net_price * (1 + tax_rate)
+        item_count = len(cart.items)
+        box_count = item_count // 6
+        box_fee = box_count * 2
+        gift_fee = cart.gifts * 3
+        all_fees = box_fee + gift_fee
+        full_price = gross_price + all_fees
+        club_rebate = full_price * cart.rebate
+        amount_due = full_price - club_rebate
+        roundedAmount = round(amount_due, 2)
+    ```
+    Instead:
+    ```python
+    rounded_amount = round(amount_due, 2)
+    ```
+    """
+    root = repo.once(packages_of).root
+
+    @cache
+    def files_by_package(key: str) -> Counter[str]:
+        return Counter(map(root, repo.paths_with(HABITS, key)))
+
+    @cache
+    def names_in(package: str, key: str) -> int:
+        paths = [path for path in repo.paths_with(HABITS, key) if root(path) == package]
+        return sum(habit.count for habit in repo.find(HABITS, key, paths))
+
+    for habit in repo.facts(HABITS):
+        package, usual = root(habit.at.path), _RIVALS[habit.style]
+        keys = habit.key(habit.style), habit.key(usual)
+        ours, theirs = (files_by_package(key)[package] for key in keys)
+        if ours + theirs <= _MAX_FILES_READ:
+            ours, theirs = (names_in(package, key) for key in keys)
+        if theirs >= _MIN_SHARE * (ours + theirs):
+            yield Hit(
+                habit.at,
+                f"Why {habit.style} in {listed(map(quote, habit.examples))}, "
+                f"when the other {habit.subject} of this package use {usual}?",
+                f"Use {usual} here too.",
+                key=f"{habit.subject} {habit.style}",
+            )
