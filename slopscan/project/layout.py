@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
+from os.path import islink
 from posixpath import dirname, join
 
 from slopscan.errors import ScanError
@@ -59,7 +60,13 @@ class Layout:
             return True
         if any(above in self._repo.tree.absent for above in (path, *folders_above(path))):
             return True
-        return any(self.is_ignored(path + suffix) for suffix in ("", *suffixes))
+        return self.is_hidden(path, *suffixes)
+
+    def is_hidden(self, path: str, *suffixes: str) -> bool:
+        """Whether git ignores a path, or it passes through a symbolic link, which a tree leaves out."""
+        spellings = [path + suffix for suffix in ("", *suffixes)]
+        links = filter(None, (*spellings, *folders_above(path)))
+        return any(map(self.is_ignored, spellings)) or any(islink(self._repo.tree.git.folder / one) for one in links)
 
     def is_ignored(self, path: str) -> bool:
         for folder in folders_above(path):

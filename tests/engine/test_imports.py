@@ -59,3 +59,9 @@ def test_a_version_bump_makes_an_untouched_literal_stale(repo):
     repo.commit({"package.json": '{"name": "shop", "version": "1.0.0"}', "cli.js": 'program.version("1.0.0");\n'})
     repo.write({"package.json": '{"name": "shop", "version": "1.1.0"}'})
     assert repo.found(select=RULES) == [("stale-version", "cli.js", 1)]
+
+
+def test_a_linked_module_is_not_missing(repo):
+    repo.write({"shared/money.ts": "export const cents = 1;\n", "web/app.ts": 'import "./shared/money";\n'})
+    (repo.root / "web/shared").symlink_to("../shared")
+    assert repo.found(all=True, select=RULES) == []

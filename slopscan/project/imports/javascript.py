@@ -41,7 +41,12 @@ def surface(unit: Unit, imports: list[Statement]) -> Surface:
     ambient = tuple(name.unquoted for name in declared if name and name.kind is Kind.STRING)
     # A declaration file exports what it does not mark, and a plain JavaScript file may declare types in comments.
     is_open = is_open or not (names or stars) or ".d." in unit.path or "@typedef" in unit.source.text
-    return Surface(frozenset(names), stars, is_open, ambient)
+    # A component file exports more than its script block shows.
+    return Surface(frozenset(names), stars, is_open or not is_plain_script(unit.path), ambient)
+
+
+def is_plain_script(path: str) -> bool:
+    return path.endswith(("js", "jsx", "ts", "tsx"))
 
 
 def _bindings(statement: Node) -> Iterator[Binding]:

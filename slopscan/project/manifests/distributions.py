@@ -20,7 +20,7 @@ _MODULES = _table("""
     djangorestframework:rest_framework django-filter:django_filters factory-boy:factory pyinstaller:PyInstaller
     google-api-python-client:googleapiclient,apiclient,google,httplib2 websocket-client:websocket wxpython:wx
     python-telegram-bot:telegram pytelegrambotapi:telebot imbalanced-learn:imblearn pytorch-lightning:lightning
-    apache-airflow:airflow discord-py:discord ruamel-yaml:ruamel pyobjc:objc,AppKit,Foundation,Quartz,Cocoa
+    apache-airflow:airflow discord-py:discord ruamel-yaml:ruamel pyobjc:objc,AppKit,Foundation,Quartz
     ffmpeg-python:ffmpeg faiss-cpu:faiss pywavelets:pywt python-levenshtein:Levenshtein aws-cdk-lib:aws_cdk
     social-auth-app-django:social_django,social_core django-oauth-toolkit:oauth2_provider opensearch-py:opensearchpy
 """)
@@ -60,16 +60,23 @@ _NEEDED_BY = _table("""
 _EVERYWHERE = frozenset(
     "setuptools pkg_resources pip wheel pytest _pytest typing_extensions _typeshed __main__ __builtin__ nox".split()
 )
+_FROM_A_HOST = frozenset(
+    """bpy mathutils maya sublime sublime_plugin gdb lldb pyodide js uwsgi machine micropython board awsglue dbutils
+    CoreFoundation Foundation AppKit objc apt rospy rclpy qgis""".split()
+)
+"""Supplied by the program or system that runs the code."""
+_AFFIX = re.compile(r"^(python-|py-?|django-)|-?(py|python|sdk|client|binary|\d+)$")
 _FILLER = frozenset({"py", "python", "python3", "lib", "sdk", "api", "client", "core", "utils", "tools"})
 
 
 def is_always_there(module: str) -> bool:
-    """Whether a top-level module is in the standard library of any Python, or comes with every environment."""
+    """Whether a top-level module is in the standard library of this Python, or comes with every environment."""
     return module in sys.stdlib_module_names or module in _EVERYWHERE
 
 
-def was_or_will_be_standard(module: str) -> bool:
-    return module in _standard_anywhere()
+def needs_no_manifest(module: str) -> bool:
+    """Whether a top-level module is in the standard library of any Python, or comes from a host program."""
+    return module in _FROM_A_HOST or module in _standard_anywhere()
 
 
 def provides(distribution: str, module: str) -> bool:
@@ -105,7 +112,11 @@ def distribution_of(module: str) -> str | None:
 
 
 def likely_modules(distribution: str) -> list[str]:
-    return [*_MODULES.get(distribution, ()), distribution.replace("-", "_")]
+    short = _AFFIX.sub("", distribution)
+    guesses = [] if is_well_known(distribution) else [short.replace("-", "_"), _squashed(short)]
+    return list(
+        dict.fromkeys([*_MODULES.get(distribution, ()), distribution.replace("-", "_"), *filter(None, guesses)])
+    )
 
 
 def works_unimported(distribution: str, beside: frozenset[str]) -> bool:

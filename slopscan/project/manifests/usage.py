@@ -95,9 +95,9 @@ def _mention(language: str, name: str) -> re.Pattern[str]:
         return re.compile(rf"\b({re.sub('[-_]', '_?', name)}|{re.sub('[-_]', '_?', stem)})(::|!|;| as )")
     spellings = {name}
     if language == "python":
-        short = re.sub(r"^(python-|py-?|django-)|-?(py|python|sdk|client|binary|\d+)$", "", name)
-        spellings |= {*distributions.likely_modules(name), short, name.partition("-")[0]} - {"", "python"}
-        spellings -= {name.partition("-")[0]} if "-" in name and distributions.is_well_known(name) else set()
+        spellings.update(distributions.likely_modules(name))
+        if not distributions.is_well_known(name):
+            spellings |= {name.partition("-")[0]} - {"python"}
     words = "|".join("[-_.]?".join(map(re.escape, re.split("[-_]", one))) for one in sorted(spellings))
     return re.compile(
         rf"""(["'`~+]|import |from |node_modules/|-[mr] |npx |run |^\s*(- )?)({words})(?![\w-])""", re.I | re.M

@@ -144,7 +144,7 @@ class PythonResolver(Resolver):
         return any(built.search(one.text) for one in self.manifests.declared_for(path, "python").manifests)
 
     def _external(self, top: str, importer: str, declared: Declared) -> Target:
-        if distributions.was_or_will_be_standard(top):
+        if distributions.needs_no_manifest(top):
             return PROVIDED
         locked = self.manifests.locked_for(importer, "python")
         if declared.primary is None or locked is None:
@@ -153,14 +153,14 @@ class PythonResolver(Resolver):
         installed = declared.names | {canonical(manifest.name) for manifest in declared.manifests}
         if spellings & (locked | installed) or any(distributions.provides(name, top) for name in installed):
             return PROVIDED
-        if any(self.layout.is_ignored(join(root, f"{top}.py")) for root in self._roots(importer)) or top.endswith(
-            "_pb2"
-        ):
+        if any(self.layout.is_hidden(join(root, top), ".py") for root in self._roots(importer)) or top.endswith("_pb2"):
             return PROVIDED
         unexplained = () if distributions.distribution_of(top) else self._unexplained(declared)
         if any(distributions.resembles(name, top) for name in unexplained):
             return PROVIDED
-        return Target(Status.UNDECLARED, manifest=declared.primary.path, candidates=unexplained)
+        # An add-on to a well-known package is published under the name that it is imported by.
+        is_add_on = any(map(distributions.is_well_known, top.lower().split("_")))
+        return Target(Status.UNDECLARED, manifest=declared.primary.path, candidates=() if is_add_on else unexplained)
 
     def _unexplained(self, declared: Declared) -> tuple[str, ...]:
         """The dependencies whose import names are unknown."""
@@ -170,7 +170,7 @@ class PythonResolver(Resolver):
             for name in sorted(chosen)
             if not distributions.is_well_known(name)
             and not distributions.works_unimported(name, declared.names)
-            and not self.repo.paths_with(IMPORTS, f"package {name.replace('-', '_')}")
+            and not any(self.repo.paths_with(IMPORTS, f"package {one}") for one in distributions.likely_modules(name))
         )
 
 

@@ -48,7 +48,7 @@ def read_aliases(repo: Repository, path: str) -> Aliases:
 
 def _chain(repo: Repository, path: str) -> list[tuple[str, dict[str, Any]]]:
     """The folder and compiler options of a file and of those it extends, the one that wins first."""
-    import jsonc
+    import jsonc  # type: ignore[import-untyped]
 
     chain, pending, seen = [], [path], {path}
     while pending:

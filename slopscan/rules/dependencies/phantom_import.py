@@ -78,6 +78,8 @@ def _describe(repo: Repository, fault: Fault) -> Hit | None:
 
 def _has_own_environment(repo: Repository, one: Import) -> bool:
     role = repo.role(one.at.path)
+    if (one.is_type_only and one.language == "python") or one.at.path.endswith(".html"):
+        return True
     if role is Role.TEST:
         # A test may write the module that it then imports, or be run from a workspace above the root.
         declared = repo.once(Manifests).declared_for(one.at.path, one.language).names

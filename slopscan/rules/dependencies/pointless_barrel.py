@@ -78,7 +78,7 @@ def _is_entry_point(repo: Repository, path: str, language: str, source: str) -> 
         return True
     packages = repo.once(packages_of)
     if language == "python":
-        return packages.is_library(path) and "/_" in f"/{source}"
+        return packages.is_library(path) and ("/_" in f"/{source}" or "/internal/" in source)
     root = packages.root(path) or ""
     if stem == "index" and dirname(path)[len(root) :].strip("/") in ("", "src", "lib"):
         return True

@@ -2,6 +2,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from slopscan.findings import Level
+from slopscan.project.imports.javascript import is_plain_script
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement
 from slopscan.project.imports.reading import import_statements, imported_name_uses
 from slopscan.project.manifests.distributions import is_always_there
@@ -22,13 +23,14 @@ _CODE_IN_COMMENT = re.compile(
     r"^type:.*|(?:>>>|@jsx\w*|\{@link\w*|@see|@throws|@exception).*|@\w+\s*\{.*|\[`.*", re.MULTILINE
 )
 _TYPE_EXPRESSION = re.compile(r"[\w.]+(\[.*\])?(\s*\|\s*[\w.]+(\[.*\])?)*", re.DOTALL)
-_PYTHON_FACADE = re.compile(
-    r"(^|/)(__init__|conftest|_?compat\w*|\w*settings\w*|api|base_class)\.py$|/settings/|\.pyi$"
-)
+_GENERIC = re.compile(r"(\w+\.)*(_?[A-Z]\w*|list|dict|set|frozenset|tuple|type|deque|defaultdict)")
+_PYTHON_FACADE = re.compile(r"(^|/)(__init__|_?compat\w*)\.py$|\.pyi$")
+_READ_BY_A_FRAMEWORK = re.compile(r"(^|/)(conftest|\w*settings\w*|base_class)\.py$|/settings/")
 _LOADED_FOR_EFFECT = re.compile(
     r"(^|\.)(signals|receivers|tasks|handlers|routes|views|models|admin|checks|plugins?|hooks|commands|fixtures)$"
     r"|^(readline|rlcompleter|pillow_avif|\w+_patch|.*\.(experimental|mplot3d))$"
 )
+_RUST_TYPE_NAME = re.compile(r"Atomic\w+|\w*(Result|Kind|Addr|Guard|Options|Config|Regex|Uuid)|Tcp\w+")
 _RUST_TYPES = frozenset(
     """Arc BTreeMap BTreeSet BinaryHeap BufReader BufWriter Cell Command Cow Duration File HashMap HashSet Instant
     Mutex Ordering Path PathBuf PhantomData Rc RefCell RwLock SystemTime VecDeque""".split()
@@ -89,9 +91,10 @@ def _mentioned(unit: Unit) -> set[str]:
 def _may_name_a_type(string: Node) -> bool:
     """In an annotation, a subscript, a typing call or `__all__`."""
     for node in (string, *string.ancestors()):
-        if node.slot is Slot.TYPE or node.kind is Kind.INDEX or called_name(node) in ("cast", "TypeVar", "NewType"):
+        is_generic = node.kind is Kind.INDEX and _GENERIC.fullmatch(node.text_of(Slot.OBJECT))
+        if node.slot is Slot.TYPE or is_generic or called_name(node) in ("cast", "TypeVar", "NewType", "assert_type"):
             return True
-        if node.is_statement:
+        if node.is_statement or node.kind is Kind.INDEX:
             return node.text.startswith(("__all__", "type ")) or "TypeAlias" in node.text_of(Slot.TYPE)
     return False
 
@@ -117,33 +120,43 @@ def _python(unit: Unit, statement: Statement, binding: Binding) -> bool:
         return True
     # A test may import only to show that it can, and a dotted import is often there to load a submodule.
     is_probe = unit.role is Role.TEST and statement.node.enclosing(Kind.FUNCTION) is not None
-    is_in_class = (
-        statement.node.parent and statement.node.parent.parent and statement.node.parent.parent.kind is Kind.CLASS
-    )
+    owner = statement.node.enclosing(Kind.CLASS, Kind.FUNCTION)
+    is_in_class = owner is not None and owner.kind is Kind.CLASS
     is_loaded = _LOADED_FOR_EFFECT.search(imported) and not statement.module.startswith("django")
-    return not (is_probe or is_in_class or is_loaded or "." in binding.local)
+    return not (is_probe or is_in_class or is_loaded or "." in binding.local or _READ_BY_A_FRAMEWORK.search(unit.path))
 
 
 def _javascript(unit: Unit, statement: Statement, binding: Binding) -> bool:
     is_factory = binding.local in ("React", "h", "jsx", "Fragment") and binding.name != "Fragment"
-    is_script = unit.path.endswith(("js", "jsx", "ts", "tsx"))
     is_declared = statement.node.kind is Kind.IMPORT or not any(
         "export" in one.words for one in statement.node.ancestors()
     )
-    return is_script and is_declared and not (is_factory and unit.nodes(Kind.MARKUP))
+    return is_plain_script(unit.path) and is_declared and not (is_factory and unit.nodes(Kind.MARKUP))
 
 
-def _go(_: Unit, statement: Statement, binding: Binding) -> bool:
-    return statement.module != "C" and (is_standard(statement.module) or len(binding.node.children) > 1)
+def _go(unit: Unit, statement: Statement, binding: Binding) -> bool:
+    is_name_known = is_standard(statement.module) or len(binding.node.children) > 1
+    return statement.module != "C" and (is_name_known or not unit.once(_unexplained_qualifiers))
+
+
+def _unexplained_qualifiers(unit: Unit) -> set[str]:
+    """The names before a dot that the file neither binds nor imports. Any of them may be a package's real name."""
+    names = unit.nodes(Kind.NAME)
+    bound = {node.text for node in names if node.slot is Slot.TARGET}
+    return {node.text for node in names if node.slot is Slot.OBJECT} - bound - unit.once(imported_name_uses).keys()
 
 
 def _rust(unit: Unit, statement: Statement, binding: Binding) -> bool:
     # A child module in another file can use its parent's imports through `super`.
-    has_children = any(not one.bindings for one in unit.once(import_statements)) or unit.path.endswith(
-        ("mod.rs", "lib.rs")
+    has_children = not unit.path.endswith("main.rs") and any(
+        node.text.endswith(";") for node in unit.nodes(Kind.NAMESPACE)
     )
-    may_be_trait = binding.local[:1].isupper() and not binding.local.isupper() and binding.name not in _RUST_TYPES
+    may_be_trait = binding.local[:1].isupper() and not binding.local.isupper() and not _is_rust_type(binding.name)
     return not (has_children or may_be_trait or "extern" in statement.node.words or statement.node.get(Slot.DECORATOR))
+
+
+def _is_rust_type(name: str) -> bool:
+    return name in _RUST_TYPES or bool(_RUST_TYPE_NAME.fullmatch(name))
 
 
 _IS_JUDGED: dict[str, Callable[[Unit, Statement, Binding], bool]] = {
