@@ -21,7 +21,7 @@ _KEPT_ON_PURPOSE = re.compile(
     re.MULTILINE,
 )
 _CALLED_BY_NAME = {
-    "python": r"_\w+_|main|(\w+_)?handler|(create|make)_app|app|application|(pytest|test|visit|depart|do|on)_\w+"
+    "python": r"_\w+_|main|([a-z]\w*_)?handler|(create|make)_app|app|application|(pytest|test|visit|depart|do|on)_\w+"
     r"|_?(asdict|replace|fields|make)|setup|teardown|(set[uU]p|tear[dD]own)\w+|load_tests|upgrade|downgrade|register",
     "javascript": r"main|handler|activate|deactivate|_(read|write|writev|transform|flush|final|destroy|construct)"
     r"|__\w+|ng[A-Z]\w+|getServerSideProps|getStatic(Props|Paths)|generate(Metadata|StaticParams)",
@@ -34,7 +34,8 @@ _LOADED_BY_PATH = {
     "python": r"(^|/)(\w*settings\w*|conf|config|\w+_config|\w+\.conf|conftest|wsgi|asgi|urls|admin|apps|env|fabfile"
     r"|noxfile|locustfile|dodo|hooks?|__init__)\.py$"
     r"|(^|/)(settings|migrations|versions|management|templatetags|plugins|dags|spiders|locale)/",
-    "javascript": r"(^|/)(pages|routes|api|functions|netlify|migrations|seeds|seeders|plugins|convex|\.\w+|ui|public"
+    "javascript": r"(?<!src/)(?<![^/])(api|functions)/|(^|/)(composables|components/ui)/"
+    r"|(^|/)(pages|routes|netlify|migrations|seeds|seeders|plugins|convex|\.\w+|public"
     r"|static)/|(^|/)(\+[\w.]+|_\w+|page|layout|route|loading|error|global-error|not-found|template|default|root"
     r"|middleware|proxy|instrumentation[\w-]*|sitemap|robots|manifest|[\w-]*(icon|-image)|mdx-components|gatsby-\w+"
     r"|gulpfile|entry[.-]\w+|hooks\.\w+|[\w.-]*\.?config|[\w.-]+rc|worker|main|index|schema|[\w.-]+\.entity)\.\w+$",

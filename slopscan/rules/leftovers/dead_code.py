@@ -54,7 +54,8 @@ def _is_plain_value(unit: Unit, declared: Declared) -> bool:
     if not value or value.text.startswith("iota"):
         return False
     if declared.owner:
-        return declared.reach is Reach.CLASS and Trait.STATIC in node.words
+        is_constant = declared.reach is Reach.PRIVATE and declared.name.isupper() and not declared.owner.has(Trait.ENUM)
+        return is_constant or (declared.reach is Reach.CLASS and Trait.STATIC in node.words)
     if unit.language.group == "python" and declared.reach is Reach.PUBLIC and not declared.name.isupper():
         return False
     calls = (part for part in value.walk() if part.kind is Kind.CALL)
