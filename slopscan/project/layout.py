@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from os.path import islink
 from posixpath import dirname, join
 
 from slopscan.errors import ScanError
@@ -66,7 +65,10 @@ class Layout:
         """Whether git ignores a path, or it passes through a symbolic link, which a tree leaves out."""
         spellings = [path + suffix for suffix in ("", *suffixes)]
         links = filter(None, (*spellings, *folders_above(path)))
-        return any(map(self.is_ignored, spellings)) or any(islink(self._repo.tree.git.folder / one) for one in links)
+        with suppress(OSError):
+            if any((self._repo.tree.git.folder / one).is_symlink() for one in links):
+                return True
+        return any(map(self.is_ignored, spellings))
 
     def is_ignored(self, path: str) -> bool:
         for folder in folders_above(path):

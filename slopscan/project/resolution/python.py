@@ -15,6 +15,7 @@ from slopscan.project.resolution.target import MISSING, PROVIDED, UNJUDGED, Reso
 
 _SOURCES = (".py", ".pyi")
 _COMPILED = (".pyx", ".so", ".pyd", ".c", ".cpp", ".rs", ".in")
+_NAMESPACES = ("google-", "azure-", "llama-index-", "zope-")
 _NATIVE_BUILDS = ("Cargo.toml", "CMakeLists.txt", "meson.build")
 _WRITTEN_ON_SITE = re.compile(r"_+version_*|local_settings|settings_local")
 _OWN_ENVIRONMENT = re.compile(r"^# /// script|sys\.path\.(insert|append|extend)|importorskip|pip install", re.MULTILINE)
@@ -56,7 +57,10 @@ class PythonResolver(Resolver):
         if one.is_implied or (files and not _is_package(files[0])):
             return files
         stem = one.module + "." * (not one.module.endswith("."))
-        inner = [self.resolve(stem + wanted.name, one.at.path).files for wanted in one.names]
+        inner = [
+            self.resolve(stem + each.name, one.at.path).files if each.name in self._holders else ()
+            for each in one.names
+        ]
         return [file for found in inner for file in found] + ([] if inner and all(inner) else files)
 
     def may_define(self, target: Target, name: str) -> bool:
@@ -171,6 +175,7 @@ class PythonResolver(Resolver):
             if not distributions.is_well_known(name)
             and not distributions.works_unimported(name, declared.names)
             and not any(self.repo.paths_with(IMPORTS, f"package {one}") for one in distributions.likely_modules(name))
+            and not name.startswith(_NAMESPACES)
         )
 
 

@@ -51,7 +51,7 @@ def _subject(string: Node, version: re.Match[str]) -> str | None:
         return _subject_of_field(holder.parent)
     if called_name(holder) in ("version", "version_option") and len(holder.all(Slot.ARGUMENT)) <= 3:
         return ""
-    return string.text[: version.start()] if is_logging(holder) else None
+    return string.text[: version.start()] if is_logging(holder) or called_name(holder) in ("echo", "print") else None
 
 
 def _subject_of_field(owner: Node) -> str | None:

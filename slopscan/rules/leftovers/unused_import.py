@@ -151,12 +151,13 @@ def _rust(unit: Unit, statement: Statement, binding: Binding) -> bool:
     has_children = not unit.path.endswith("main.rs") and any(
         node.text.endswith(";") for node in unit.nodes(Kind.NAMESPACE)
     )
-    may_be_trait = binding.local[:1].isupper() and not binding.local.isupper() and not _is_rust_type(binding.name)
+    may_be_trait = binding.name[:1].isupper() and not _is_known_not_to_be_a_trait(binding.name)
     return not (has_children or may_be_trait or "extern" in statement.node.words or statement.node.get(Slot.DECORATOR))
 
 
-def _is_rust_type(name: str) -> bool:
-    return name in _RUST_TYPES or bool(_RUST_TYPE_NAME.fullmatch(name))
+def _is_known_not_to_be_a_trait(name: str) -> bool:
+    is_constant = name.isupper() and len(name) > 4
+    return is_constant or name in _RUST_TYPES or bool(_RUST_TYPE_NAME.fullmatch(name))
 
 
 _IS_JUDGED: dict[str, Callable[[Unit, Statement, Binding], bool]] = {
