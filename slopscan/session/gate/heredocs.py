@@ -1,0 +1,42 @@
+"""Lifts heredocs out of a script, as the Bash grammar reads the body as code when `;` follows the opening."""
+
+import re
+from typing import NamedTuple
+
+from tree_sitter import Node, Parser
+
+PLACEHOLDER = "\ue003"
+"""With a number, it names the file that a heredoc's command reads instead."""
+_OPENING = re.compile(rb"""(?<!<)<<(-?)[ \t]*((?:'[^'\n]*'|"[^"\n]*"|[^\s'";&|<>()])+)""")
+_LINE_END = re.compile(rb"(?<!\\)\n|\Z")
+
+
+class Heredoc(NamedTuple):
+    body: str
+    expands: bool
+
+
+def parse_without_heredocs(parser: Parser, source: bytes) -> tuple[Node, dict[str, Heredoc]]:
+    heredocs: dict[str, Heredoc] = {}
+    position = 0
+    while opening := _OPENING.search(source, position):
+        position = opening.end()
+        line_end = _LINE_END.search(source, position)
+        start = line_end.end() if line_end else len(source)
+        delimiter = re.sub(rb"""['"\\]""", b"", opening[2])
+        indent = rb"\t*" if opening[1] else b""
+        closing = re.compile(rb"^%s%s(?=\r?$|\))" % (indent, re.escape(delimiter)), re.MULTILINE).search(source, start)
+        end, resume = closing.span() if closing else (len(source), len(source))
+        name = f"{PLACEHOLDER}{len(heredocs)}"
+        head = source[: opening.start()] + f"<{name} ".encode()
+        lifted = head + source[position:start] + source[resume:]
+        if _is_redirection(parser.parse(lifted).root_node, opening.start()):
+            heredocs[name] = Heredoc(source[start:end].decode(errors="replace"), delimiter == opening[2])
+            source, position = lifted, len(head)
+    return parser.parse(source).root_node, heredocs
+
+
+def _is_redirection(root: Node, position: int) -> bool:
+    """Not in a string, a comment or arithmetic."""
+    token = root.descendant_for_byte_range(position, position + 1)
+    return bool(token and token.type == "<" and token.parent and token.parent.type != "binary_expression")
