@@ -1,10 +1,20 @@
 import argparse
 import sys
 
-from corpus import plant, radon_check, scan
+from corpus import cases, diff, hosts, plant, precision, radon_check, replay, sample, scan
 from slopscan.errors import ScanError
 
-_COMMANDS = {"scan": scan, "plant": plant, "radon": radon_check}
+_COMMANDS = {
+    "scan": scan,
+    "diff": diff,
+    "sample": sample,
+    "precision": precision,
+    "replay": replay,
+    "cases": cases,
+    "plant": plant,
+    "radon": radon_check,
+    "hosts": hosts,
+}
 
 
 def main() -> int:

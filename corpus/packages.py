@@ -31,12 +31,14 @@ class Package(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     kind: Literal["mature", "agent"]
     language: str
     keep: str = ""
+    previous: str = ""
+    """The pin of an earlier release, to replay the step from it as a change."""
     held_out: bool = False
     """Set aside for measuring. Rules are never tuned on it."""
 
     def fetch(self) -> Path:
         """The folder that holds it, which is filled on first use."""
-        folder = platformdirs.user_cache_path("slopscan-corpus") / self.name
+        folder = platformdirs.user_cache_path("slopscan-corpus") / ("held-out" * self.held_out) / self.name
         if not folder.exists():
             folder.parent.mkdir(parents=True, exist_ok=True)
             with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:

@@ -2,8 +2,6 @@
 
 import argparse
 import random
-import shutil
-import subprocess
 import tempfile
 from collections import defaultdict
 from collections.abc import Iterator
@@ -12,6 +10,7 @@ from pathlib import Path, PurePosixPath
 import slopscan
 from corpus.disguise import disguise, statements_of, whole_line_statements
 from corpus.packages import Package, packages
+from corpus.scratch import commit_everything, copy_of
 from corpus.units import units_of
 from slopscan.findings import Location
 from slopscan.rules.rule import MAIN_LANGUAGES
@@ -58,7 +57,7 @@ def _trials(package: Package, count: int, rng: random.Random) -> Iterator[tuple[
     ]
     for kind, population in (("renamed", functions), ("edited", editable)):
         with tempfile.TemporaryDirectory() as scratch:
-            root = _committed_copy(package, Path(scratch))
+            root = commit_everything(copy_of(package, Path(scratch)))
             planted = {}
             for number, function in enumerate(rng.sample(population, min(count, len(population)))):
                 original = locate(function.node)
@@ -82,14 +81,6 @@ def _originals(package: Package) -> Iterator[Function]:
             is_ordinary = node.get(Slot.NAME) and not function.has(Trait.CONSTRUCTOR) and not unit.is_test_code(node)
             if is_outermost and is_ordinary and len(statements_of(function)) >= MIN_STATEMENTS:
                 yield function
-
-
-def _committed_copy(package: Package, scratch: Path) -> Path:
-    root = Path(shutil.copytree(package.fetch(), scratch / package.name, symlinks=True))
-    git = ["git", "-C", str(root), "-c", "user.name=corpus", "-c", "user.email=corpus@example.com"]
-    for command in (["init"], ["add", "--all"], ["commit", "--no-verify", "--no-gpg-sign", "--message", "Base"]):
-        subprocess.run([*git, *command], check=True, capture_output=True)
-    return root
 
 
 def _found(root: Path, planted: dict[str, Location], everything: bool) -> set[str]:

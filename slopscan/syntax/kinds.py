@@ -1,9 +1,11 @@
 """The vocabulary of the neutral tree. Each kind's note lists the slots that its children fill."""
 
-from enum import StrEnum, auto
+from enum import auto
+
+from slopscan.syntax.vocabulary import Vocabulary
 
 
-class Kind(StrEnum):
+class Kind(Vocabulary):
     MODULE = auto()
     """The root. Its children are statements."""
     BLOCK = auto()
@@ -97,7 +99,7 @@ class Kind(StrEnum):
     OTHER = auto()
 
 
-class Slot(StrEnum):
+class Slot(Vocabulary):
     """What a node is to its parent."""
 
     NAME = auto()
@@ -122,7 +124,7 @@ class Slot(StrEnum):
     RIGHT = auto()
 
 
-class Trait(StrEnum):
+class Trait(Vocabulary):
     """Words with one meaning in every language. A keyword spelled the same way sets the trait by itself."""
 
     PRIVATE = auto()

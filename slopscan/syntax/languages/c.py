@@ -203,7 +203,7 @@ def extend(dialect: Language) -> Language:
     inherited = {types: refine for types, refine in C.refiners.items() if refine is not _error}
     return replace(
         dialect,
-        kinds={kind: f"{C.kinds.get(kind, '')} {dialect.kinds.get(kind, '')}" for kind in Kind},
+        kinds={kind: f"{C.kinds.get(kind, '')} {dialect.kinds.get(kind, '')}" for kind in {*C.kinds, *dialect.kinds}},
         slots={**C.slots, **dialect.slots},
         positions={**C.positions, **dialect.positions},
         spliced=f"{C.spliced} {dialect.spliced}",
