@@ -34,7 +34,7 @@ def resolved(unit: Unit, node: Node) -> Node:
 
 
 def _table(unit: Unit) -> dict[tuple[Node | None, str], list[Binding]]:
-    table = defaultdict(list)
+    table: dict[tuple[Node | None, str], list[Binding]] = defaultdict(list)
     for site in sorted((node for kind in _BINDERS for node in unit.nodes(kind)), key=lambda node: node.index):
         scope = site.enclosing(Kind.FUNCTION)
         for target, value in _pairs(site):

@@ -9,10 +9,11 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
-_SERVES_REQUESTS = re.compile(
-    r"\b(req|request|ctx|event)\.|@\w+\.(route|get|post|put|patch|delete)\(|searchParams|net/http|\.Context\b|\.Ctx\b"
-    r"|@(Request|Path|Query|Form|Param|Body)|(Path|Query|Json|Form)<"
+_SIGNS_OF_A_SERVER = tuple(
+    "req. request. ctx. event. .route( @app. @router. @api. searchParams net/http .Context .Ctx @Request @Path @Query"
+    " @Form @Param @Body Path< Query< Json< Form< fastapi flask".split()
 )
+_HOLDS_SQL = re.compile(r"(?i)[\"'`]\s*(select|insert|update|delete|with|drop|alter|create|truncate|from)\s")
 _RUNS_SQL = re.compile(
     r"(?i)execute(many|script|_?query|update|_sql)?|exec(context)?|query(row)?(context|x)?|query(_as|_one|_row|for\w+)"
     r"|raw(sql)?|prepare(statement)?|create(native)?query|read_sql(_query)?|\$(query|execute)rawunsafe|sql_query"
@@ -69,12 +70,13 @@ def injected_input(unit: Unit) -> Iterator[Hit]:
         return db.execute("SELECT id FROM users WHERE name = ?", [request.args["name"]])
     ```
     """
-    if unit.is_test_code(unit.root) or not _SERVES_REQUESTS.search(unit.source.text):
+    if unit.is_test_code(unit.root) or not any(sign in unit.source.text for sign in _SIGNS_OF_A_SERVER):
         return
+    has_sql = _HOLDS_SQL.search(unit.source.text)
     for call in unit.nodes(Kind.CALL):
         for what, argument, needs_statement in _interpreted(unit, call):
-            trace = Trace(unit, argument)
-            if trace.origin and (not needs_statement or _is_statement(trace)) and not unit.is_test_code(call):
+            trace = Trace(unit, argument) if has_sql or not needs_statement else None
+            if trace and trace.origin and (not needs_statement or _is_statement(trace)) and not unit.is_test_code(call):
                 source = f"{quote(trace.origin.text)} (line {trace.origin.line})"
                 message = f"Request data from {source} becomes part of {what} that `{called_name(call)}` runs."
                 yield Hit(call, message, _REMEDIES[what])

@@ -28,7 +28,8 @@ def mutated_default(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     A default that is only read, or replaced before it is changed; a deliberate memo, named `cache`, `memo` or
-    with a leading underscore; a JavaScript literal, which is built anew for each call.
+    with a leading underscore; an inner function's literal, which lasts for one call of the outer function; a
+    JavaScript literal, which is built anew for each call.
 
     ## Example
     ```python
@@ -48,6 +49,8 @@ def mutated_default(unit: Unit) -> Iterator[Hit]:
         function = unit.function_around(parameter) if shared else None
         name = parameter.text_of(Slot.TARGET)
         if not default or not shared or not function or _MEMO.search(name):
+            continue
+        if isinstance(function.parent, Function) and shared is default:
             continue
         is_empty = not shared.all(Slot.ARGUMENT) if shared.kind is Kind.CALL else not shared.children
         if change := _change(function, name, is_empty):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from slopscan.rules.contracts.bindings import Binding, bindings_of
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, dotted
+from slopscan.syntax.queries import called_name, callee, dotted, named_argument
 from slopscan.syntax.unit import Unit
 
 _REQUEST = re.compile(
@@ -24,7 +24,7 @@ _TEXT_TYPE = re.compile(r"((Optional|Option|Annotated)[\[<]|(Hash)?Map<String, ?
 _KEEPS_TEXT = frozenset(
     "get Get getlist strip lstrip rstrip trim TrimSpace lower upper toLowerCase toUpperCase ToLower ToUpper"
     " to_lowercase to_uppercase toString to_string to_owned as_str clone cloned into_inner unwrap unwrap_or"
-    " unwrap_or_default decode split".split()
+    " unwrap_or_default decode split items keys".split()
 )
 _BUILDS_TEXT = frozenset(
     "format formatted Sprintf Sprint concat append join Join str String StringBuilder text dedent loads unquote"
@@ -32,7 +32,7 @@ _BUILDS_TEXT = frozenset(
 )
 _APPENDS = frozenset({"append", "push", "push_str", "WriteString"})
 _CHECKS = re.compile(r"(?i)valid|check|assert|ensure|verify|allow|safe|match")
-_TESTS_PRESENCE = frozenset("len isEmpty isBlank is_empty is_some is_none get trim strip".split())
+_TESTS_PRESENCE = frozenset("len isinstance isEmpty isBlank is_empty is_some is_none get trim strip".split())
 _CARRYING_SLOTS: dict[Kind, tuple[Slot | None, ...]] = {
     Kind.INDEX: (Slot.OBJECT,),
     Kind.TERNARY: (Slot.BODY, Slot.ELSE),
@@ -50,7 +50,8 @@ class Trace:
         self.use = expression
         self.literals: list[Node] = []
         self.origin: Node | None = None
-        pending, seen = [(expression, "")], set()
+        pending = [(expression, "")]
+        seen: set[tuple[Node, str]] = set()
         while pending and len(seen) < _MAX_STEPS:
             step = pending.pop()
             if step not in seen:
@@ -100,12 +101,15 @@ class Trace:
         scope = self.use.enclosing(Kind.FUNCTION)
         earlier = self.unit.source.nodes[scope.index : self.use.stop] if scope else []
         size = len(text.encode())
-        return any(node.end - node.start == size and node.text == text and _is_examined(node) for node in earlier)
+        same = (node for node in earlier if node.end - node.start == size and node.text == text)
+        return any(_is_examined(node, self.use) for node in same)
 
 
 def _operands(node: Node) -> list[Node]:
     if node.kind is Kind.CALL:
         name = called_name(node)
+        if named_argument(node, "type"):
+            return []
         if name in _BUILDS_TEXT:
             return node.children
         return node.all(Slot.CALLEE) if name in _KEEPS_TEXT or _REQUEST.fullmatch(callee(node)) else []
@@ -127,22 +131,33 @@ def _reaching(bindings: list[Binding], use: Node) -> Iterator[Binding]:
                 return
 
 
-def _is_examined(node: Node) -> bool:
-    """Whether this use tests what the value is, and not only that it is there."""
+def _is_examined(node: Node, use: Node) -> bool:
+    """Whether this mention tests what the value says before `use`, and not only that it is there."""
     user = node.parent
     while user and (user.kind in (Kind.MEMBER, Kind.UNARY) or called_name(user) in _KEEPS_TEXT):
         user = user.parent
     if not user or user.kind is Kind.SWITCH:
         return bool(user)
     if user.kind is Kind.BINARY:
-        compares = user.operator in ("==", "!=") and node.slot is Slot.LEFT
-        return user.operator in ("in", "not in") or (compares and bool(re.match(r"[\"']\w", user.text_of(Slot.RIGHT))))
+        return node.slot is Slot.LEFT and _narrows(user, use)
     if user.kind is Kind.INDEX:
         return node.slot is Slot.KEY
-    if user.kind is not Kind.CALL or called_name(user) in _TESTS_PRESENCE:
+    if user.kind is not Kind.CALL or called_name(user) in _TESTS_PRESENCE or user.contains(use):
         return False
     in_condition = any(outer.slot is Slot.CONDITION for outer in (user, *user.ancestors()))
     return in_condition or bool(_CHECKS.search(called_name(user))) or called_name(user) in ("Atoi", "ParseInt")
+
+
+def _narrows(comparison: Node, use: Node) -> bool:
+    """Whether the comparison leaves the value only a few spellings where it is used."""
+    if comparison.operator in ("in", "not in"):
+        return True
+    choice = comparison.enclosing(Kind.IF, Kind.TERNARY)
+    branch = choice.get(Slot.BODY) if choice else None
+    if not branch or not re.match(r"[\"']\w", comparison.text_of(Slot.RIGHT)):
+        return False
+    is_taken = branch.contains(use) or use.contains(branch) or bool(choice and choice.kind is Kind.TERNARY)
+    return comparison.operator == ("==" if is_taken else "!=")
 
 
 def _is_request_text(unit: Unit, parameter: Node, field: str) -> bool:

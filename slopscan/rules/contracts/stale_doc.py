@@ -23,10 +23,12 @@ _TAGS = {
 }
 _PATTERNS = {group: re.compile(pattern, re.MULTILINE) for group, pattern in _TAGS.items()}
 _JAVADOC = re.compile(_TAG + _NAME, re.MULTILINE)
-_MENTIONS_PARAMETERS = re.compile(r"(?i)param|args:|arguments")
+_MARKS = ("@param", "\\param", ":param", "<param", "@tparam", "Param", "PARAM", ".param", "- param", "Arg")
 _HEADING = re.compile(r"(?:# |- )?(?:Args|Arguments|Parameters|Params):?")
 _ENTRY = re.compile(r"(?:[-*] )?`?([A-Za-z_]\w*)`?(?: \(.*?\))?(?: ?:(?!/)| - )")
 _REMARKS = frozenset("none note notes example examples returns raises todo see warning self cls this".split())
+_OPENS_A_SENTENCE = frozenset("A An The the an optional Optional".split())
+"""A tag that goes straight into its description names no parameter."""
 _KEEPS_SIGNATURE = re.compile(r"(.*\.)?(staticmethod|classmethod|abstractmethod|lru_cache|cache|get|post|put|route)")
 _READS_ANY_ARGUMENTS = re.compile(r"\barguments\b|func_get_arg|\bDynamicParam\b")
 
@@ -66,11 +68,11 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
         '''
     ```
     """
-    if not any(_MENTIONS_PARAMETERS.search(comment.text) for comment in unit.comments):
+    if not any(_mentions_parameters(comment.text) for comment in unit.comments):
         return
     for function in unit.functions:
         text = _doc_text(unit, function)
-        documented = _documented(unit.language.group, text) if _MENTIONS_PARAMETERS.search(text) else []
+        documented = _documented(unit.language.group, text) if _mentions_parameters(text) else []
         if not documented or not _has_fixed_signature(unit, function):
             continue
         known = {_plain(unit, word) for word in re.findall(r"[\w$]+", _signature(function))}
@@ -81,6 +83,10 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
                 f"{function.title} takes {actual}, but its documentation describes {listed(f'`{n}`' for n in stale)}.",
                 "Rename or delete that entry, and check that the rest of the comment still holds.",
             )
+
+
+def _mentions_parameters(text: str) -> bool:
+    return any(mark in text for mark in _MARKS)
 
 
 def _doc_text(unit: Unit, function: Function) -> str:
@@ -99,7 +105,7 @@ def _doc_text(unit: Unit, function: Function) -> str:
 
 
 def _documented(group: str, text: str) -> list[str]:
-    tagged = _PATTERNS.get(group, _JAVADOC).findall(text)
+    tagged = [name for name in _PATTERNS.get(group, _JAVADOC).findall(text) if name not in _OPENS_A_SENTENCE]
     sections = _section_entries(text.split("\n")) if group in ("python", "go", "rust", "swift") else ()
     return list(dict.fromkeys([*tagged, *sections]))
 
@@ -108,7 +114,10 @@ def _section_entries(lines: list[str]) -> Iterator[str]:
     """The names listed under `Args:`, an underlined `Parameters`, `# Arguments` or `- Parameters:`."""
     start = next((number for number, line in enumerate(lines) if _HEADING.fullmatch(line.strip())), len(lines))
     rest = [(len(line) - len(line.lstrip()), line.strip()) for line in lines[start + 1 :] if line.strip()]
-    rest = rest[1:] if rest and set(rest[0][1]) == {"-"} else rest
+    if rest and set(rest[0][1]) == {"-"}:
+        rest = rest[1:]
+    elif rest and not rest[0][1].startswith(("-", "*")) and not _ENTRY.match(rest[0][1]):
+        return
     for indent, line in rest:
         if indent > rest[0][0]:
             continue

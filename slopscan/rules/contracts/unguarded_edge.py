@@ -12,6 +12,7 @@ from slopscan.syntax.unit import Unit
 _LENGTH = re.compile(
     r"(?:\w+\()?\(?(?:\(\w+\) ?)?(?:len\((\w+)\)|(\w+)\.(?:length|size|len)\b(?:\(\))?)(?: as \w+)?\)?"
 )
+_LONGEST_ACCESS = 60
 _FIRST = re.compile(r"(\w+)(?:\[(?:0|-1)\]|\.get\(0\)|\.getFirst\(\)|\.(?:first|last)\(\)\.unwrap\(\))")
 _SEQUENCE_TYPE = re.compile(r"(?i)(list|sequence|array|arraylist|&?vec)\b.*|.*\[\]|\[\].*|&(mut )?\[[^;]*\]")
 _PLURAL = re.compile(r"(?!args$|.*(ss|us|is|pos|coords|dims)$)\w+s|\w*(_list|List)|data|arr|lst")
@@ -69,7 +70,7 @@ def _edges(unit: Unit) -> Iterator[tuple[Node, str, str]]:
         can_fail = group != "javascript" or (
             node.slot is Slot.OBJECT and not node.source.data.startswith(b"?", node.end)
         )
-        if can_fail and node.stop - node.index < 8 and (first := _FIRST.fullmatch(node.text)):
+        if can_fail and node.end - node.start < _LONGEST_ACCESS and (first := _FIRST.fullmatch(node.text)):
             yield node, first[1], "reads"
 
 
@@ -83,7 +84,9 @@ def _is_open_sequence(unit: Unit, function: Function, name: str) -> bool:
     if is_private and any(called_name(call) == function.name for call in unit.nodes(Kind.CALL)):
         return False
     declared = parameter.text_of(Slot.TYPE)
-    return bool(_SEQUENCE_TYPE.fullmatch(declared) if declared else _PLURAL.fullmatch(name))
+    if declared:
+        return bool(_SEQUENCE_TYPE.fullmatch(declared))
+    return len(function.parameters) == 1 and bool(_PLURAL.fullmatch(name))
 
 
 def _takes_any_input(unit: Unit, function: Function) -> bool:

@@ -23,7 +23,7 @@ _MAX_FILES_READ = 30
 _MAX_EXAMPLES = 3
 _RIVALS = {"snake_case": "camelCase", "camelCase": "snake_case", "`require`": "`import`", "`import`": "`require`"}
 _SNAKE = re.compile(r"[a-z][a-z0-9]*(_[a-z][a-z0-9]*)+")
-_CAMEL = re.compile(r"[a-z]{2}[a-z0-9]*([A-Z][a-z0-9]*)+")
+_CAMEL = re.compile(r"[a-z]{2}[a-z0-9]*[A-Z][A-Za-z0-9]+")
 _DICTATED = re.compile(r"(visit|do|on|test|unstable|experimental)_|(set|tear)(Up|Down)|assert[A-Z]")
 _OWN_MODULE_SYSTEM = re.compile(r"\.[cm][jt]s$|(^|/)\.|[./](config|conf|setup)\.|preload|file\.js$")
 
@@ -72,7 +72,7 @@ def _names(unit: Unit) -> Iterator[tuple[str, str, Node]]:
 
 
 def _casing(name: str, group: str) -> str:
-    """Empty for one word, which fits either style, and for constants and types."""
+    """Empty for one word, which fits either style, and for constants, types and symbols such as `rowA`."""
     name = name[:1].lower() + name[1:] if group == "go" else name.lstrip("_")
     return "snake_case" if _SNAKE.fullmatch(name) else "camelCase" if _CAMEL.fullmatch(name) else ""
 
@@ -125,11 +125,11 @@ def convention_drift(repo: Repository) -> Iterator[Hit]:
     root = repo.once(packages_of).root
 
     @cache
-    def files_by_package(key: str) -> Counter[str]:
+    def files_by_package(key: str) -> Counter[str | None]:
         return Counter(map(root, repo.paths_with(HABITS, key)))
 
     @cache
-    def names_in(package: str, key: str) -> int:
+    def names_in(package: str | None, key: str) -> int:
         paths = [path for path in repo.paths_with(HABITS, key) if root(path) == package]
         return sum(habit.count for habit in repo.find(HABITS, key, paths))
 

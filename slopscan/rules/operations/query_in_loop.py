@@ -7,7 +7,7 @@ from slopscan.rules.operations.remote_calls import accesses, may_be_in_transacti
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import bound_names, called_name, quote
+from slopscan.syntax.queries import bound_names, called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
 _VISITS_EACH = frozenset({"map", "forEach", "flatMap", "filter", "for_each"})
@@ -72,7 +72,8 @@ def _item_used(unit: Unit, header: Node, call: Node) -> str:
     written = resolved(unit, source) if source else None
     if not items or (written and written.kind is Kind.LIST and written.children):
         return ""
-    if _NOT_ROWS.search(" ".join([*items, header.text_of(Slot.VALUE), header.text_of(Slot.CONDITION)])):
+    collection = callee(header.parent) if header.kind is Kind.FUNCTION and header.parent else header.text_of(Slot.VALUE)
+    if _NOT_ROWS.search(" ".join([*items, collection, header.text_of(Slot.CONDITION)])):
         return ""
     derived = set(items)
     for assignment in header.find(Kind.ASSIGN):

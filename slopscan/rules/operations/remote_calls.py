@@ -28,10 +28,12 @@ _ORM_VERBS = {
 }
 _ORM = re.compile("|".join(f"(?P<{verb}>{pattern})$" for verb, pattern in _ORM_VERBS.items()))
 _POSTS = re.compile(r"(?i)method\W+post\b|[\"']post[\"']|\bMethodPost\b")
-_MAY_USE_A_DATABASE = re.compile(
-    r"SELECT|INSERT|UPDATE|DELETE|[\"'`](select|insert|update|delete) |\.objects\.|prisma|\bdb\.|\.query\b|[rR]epo"
-    r"|[dD]ao\.|\.(find|insert|update)(_one|One|ById|ByPk)"
+_SIGNS_OF_A_DATABASE = (
+    *("SELECT ", "SELECT\n", "INSERT ", "UPDATE ", "DELETE FROM", "insert into", "delete from", '"select ', "'select "),
+    *("`select ", '"update ', ".objects.", "prisma", "db.", ".query", "Repo", "repo.", "repository.", "Dao.", "dao."),
+    *("_one(", "One(", "ById(", "ByPk("),
 )
+_ORM_METHOD = re.compile(r"(?i)get|filter|find|first|query|create|insert|save|update|delete")
 _TRANSACTION = re.compile(r"(?i:transact|atomic|\bbegin|savepoint|rollback|\b(tx|trx|txn)\b|autocommit)|Tx\b")
 
 
@@ -57,9 +59,10 @@ def http_method(call: Node) -> str:
 
 def database_access(unit: Unit, call: Node) -> tuple[str, str] | None:
     """The SQL verb of what a call does, and the table or model that it does it to."""
-    if orm := _ORM.search(name := callee(call)):
+    method = called_name(call)
+    if _ORM_METHOD.match(method) and (orm := _ORM.search(name := callee(call))):
         return orm.lastgroup or "", name.rpartition(".")[0]
-    argument = call.get(Slot.ARGUMENT) if _RUNS_SQL.fullmatch(called_name(call)) else None
+    argument = call.get(Slot.ARGUMENT) if _RUNS_SQL.fullmatch(method) else None
     if argument and argument.next and argument.text in ("ctx", "context.Background()", "r.Context()"):
         argument = argument.next
     strings = resolved(unit, argument).find(Kind.STRING) if argument else []
@@ -69,7 +72,7 @@ def database_access(unit: Unit, call: Node) -> tuple[str, str] | None:
 
 def accesses(unit: Unit) -> list[Access]:
     """The database calls outside tests. Of a chain such as `prepare(…).get(…)`, only the first."""
-    if unit.is_test_code(unit.root) or not _MAY_USE_A_DATABASE.search(unit.source.text):
+    if unit.is_test_code(unit.root) or not any(sign in unit.source.text for sign in _SIGNS_OF_A_DATABASE):
         return []
     found: dict[int, Access] = {}
     for call in unit.nodes(Kind.CALL):

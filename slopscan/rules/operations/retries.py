@@ -45,7 +45,7 @@ def _is_retry_loop(loop: Node) -> bool:
     if not is_named and not _repeats_the_same(loop, body):
         return False
     own = list(body.walk_until({Kind.LOOP, *DEFINITIONS}))
-    if any(node.kind is Kind.TRY and _goes_round_on_failure(node, is_named) for node in own):
+    if any(node.kind is Kind.TRY and _goes_round_on_failure(node, is_named, _awaited_flag(loop)) for node in own):
         return True
     tests = (node for node in own if node.kind in (Kind.IF, Kind.CASE))
     leaves = any(node.kind in (Kind.RETURN, Kind.BREAK) for node in own)
@@ -56,18 +56,25 @@ def _repeats_the_same(loop: Node, body: Node) -> bool:
     """An endless loop, or one whose counter picks no item."""
     counter = (loop.get(Slot.SETUP) or loop).text_of(Slot.TARGET)
     if not counter:
-        return loop.text_of(Slot.CONDITION).lower() in ("", "true")
+        return loop.text_of(Slot.CONDITION).lower() in ("", "true") or _awaited_flag(loop) != ""
     bound = loop.text_of(Slot.VALUE) or loop.text_of(Slot.CONDITION)
     uses = (name for name in body.find(Kind.NAME) if name.text == counter != "_")
     return bool(re.search(r"\b\d\d?\)?$", bound)) and not any(name.slot is Slot.KEY for name in uses)
 
 
-def _goes_round_on_failure(attempt: Node, is_named: bool) -> bool:
+def _awaited_flag(loop: Node) -> str:
+    """`connected` in `while not connected`."""
+    flag = re.fullmatch(r"(?:not |!)(\w+)", loop.text_of(Slot.CONDITION))
+    return flag[1] if flag else ""
+
+
+def _goes_round_on_failure(attempt: Node, is_named: bool, flag: str) -> bool:
     handlers = [child for child in attempt.children if child.kind is Kind.HANDLER]
     endings = [last.kind for handler in handlers for last in handler.statements()[-1:]]
     stops = sum(kind in (Kind.RAISE, Kind.RETURN, Kind.BREAK) for kind in endings)
     success = [*attempt.statements()[-1:], *attempt.statements(Slot.ELSE), *filter(None, [attempt.next])]
-    return stops < len(handlers) and (is_named or any(node.kind in (Kind.RETURN, Kind.BREAK) for node in success))
+    ends = (node.kind in (Kind.RETURN, Kind.BREAK) or (flag and node.text_of(Slot.TARGET) == flag) for node in success)
+    return stops < len(handlers) and (is_named or any(ends))
 
 
 def _tests_outcome(test: Node, is_named: bool) -> bool:
@@ -75,7 +82,9 @@ def _tests_outcome(test: Node, is_named: bool) -> bool:
     if is_named:
         return bool(_TESTS_FAILURE.search(head))
     leaves = any(last.kind in (Kind.RETURN, Kind.BREAK) for last in test.statements()[-1:])
-    return leaves and bool(re.match(r"err == nil|(let )?Ok\(\w+\)|\w+\.ok$|\w+\.status_code == 200", head))
+    return leaves and bool(
+        re.match(r"err == nil|(let )?Ok\(\w+\)|\w+\.ok$|\w+\.status(_code)? (===? 200|< [45]00)", head)
+    )
 
 
 def _recursions(unit: Unit) -> Iterator[Retry]:

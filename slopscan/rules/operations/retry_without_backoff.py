@@ -8,7 +8,7 @@ from slopscan.rules.operations.retries import Retry, retries
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, is_logging, quote
+from slopscan.syntax.queries import called_name, callee, is_logging, quote
 from slopscan.syntax.unit import Unit
 
 _PAUSE = re.compile(
@@ -19,6 +19,7 @@ _REMOTE = re.compile(
     r"(\w+ )?(fetch|(re)?connect|dial|request|send|post|upload|download|publish|ping|charge|call|invoke|query)\b.*"
     r"|get connection|open connection"
 )
+_ON_A_CLIENT = re.compile(r"(?i)(api|client|gateway|stub|s3|redis)\.")
 _CURED_AT_ONCE = re.compile(
     r"(?i)integrity|exists|duplicate|conflict|optimistic|stale|EINTR|InterruptedError|decode|validation|syntax"
     r"|unauthori[sz]ed|\b40[19]\b|redirect"
@@ -84,6 +85,8 @@ def _is_remote(unit: Unit, call: Node) -> bool:
     region = call.enclosing(Kind.HANDLER, Kind.LOOP, Kind.FUNCTION)
     if is_logging(call) or (region and region.kind is Kind.HANDLER):
         return False
+    if _ON_A_CLIENT.search(callee(call)):
+        return True
     head = call.text_of(Slot.CALLEE).partition(".")[0]
     is_run = called_name(call) in (head, "get", "run", "apply")
     around = (function for function in unit.functions if function.node.contains(call))

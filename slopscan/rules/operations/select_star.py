@@ -71,6 +71,16 @@ def _stars_in_statement(tokens: list[re.Match[str]]) -> Iterator[tuple[int, str]
     if "setof" in words or (words[0] == "create" and "table" in words[1:4]):
         return
     derived = _derived_tables(words)
+    for opener, stars, at in _select_lists(words):
+        table = _table_name(tokens[at + 1 : at + 6])
+        is_import = opener == "as" and table.startswith("{{")
+        if table and opener != "exists" and not is_import and table.lower() not in derived:
+            named = [(star, _aliased(words, star - 2, at) if words[star - 1] == "." else table) for star in stars]
+            yield from [(tokens[star].start(), name) for star, name in named if name not in derived][:1]
+
+
+def _select_lists(words: list[str]) -> Iterator[tuple[str, list[int], int]]:
+    """For each `select`: the word before the parenthesis around it, where its stars are, and where its `from` is."""
     # For each open parenthesis: the word before it, and the stars of the select list that is being read in it.
     frames: list[tuple[str, list[int] | None]] = [("", None)]
     for at, word in enumerate(words):
@@ -85,11 +95,7 @@ def _stars_in_statement(tokens: list[re.Match[str]]) -> Iterator[tuple[int, str]
             stars.append(at)
         elif word == "from" and stars is not None:
             frames[-1] = (opener, None)
-            table = _table_name(tokens[at + 1 : at + 6])
-            is_import = opener == "as" and table.startswith("{{")
-            if table and opener != "exists" and not is_import and table.lower() not in derived:
-                named = [(star, _aliased(words, star - 2, at) if words[star - 1] == "." else table) for star in stars]
-                yield from [(tokens[star].start(), name) for star, name in named if name not in derived][:1]
+            yield opener, stars, at
 
 
 def _aliased(words: list[str], alias: int, start: int) -> str:

@@ -72,7 +72,7 @@ def _both_run(first: Node, second: Node) -> bool:
     for node in first.ancestors():
         if node.contains(second):
             in_handler = second.enclosing(Kind.HANDLER) is not first.enclosing(Kind.HANDLER)
-            return node.kind not in _CHOICES and not in_handler or _is_in_header(node, first)
+            return (node.kind not in _CHOICES and not in_handler) or _is_in_header(node, first)
         if node.kind is Kind.BLOCK and node.children[-1].kind in EXITS:
             return False
     return False
