@@ -59,7 +59,9 @@ def _collect(unit: Unit) -> Iterator[Habit]:
 def _names(unit: Unit) -> Iterator[tuple[str, str, Node]]:
     for function in unit.functions:
         node = function.node
-        is_key = node.parent is not None and node.parent.kind in (Kind.PAIR, Kind.MAP)
+        is_key = node.parent is not None and (
+            node.parent.kind in (Kind.PAIR, Kind.MAP) or "." in node.parent.text_of(Slot.TARGET)
+        )
         is_foreign = "native" in node.words or function.is_abstract or is_key
         if not (function.may_override or function.decorators or is_foreign or _DICTATED.match(function.name)):
             yield "functions", function.name, node

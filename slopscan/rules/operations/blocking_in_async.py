@@ -50,7 +50,7 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Calls in an inner synchronous function, which may be handed to a thread; tests. In JavaScript, where `async`
     does not imply that other work is waiting, only a request handler gets a warning: elsewhere a blocking process
-    or hash is a hint, and file access is not reported.
+    or hash is one hint a file, and file access is not reported.
 
     ## Example
     ```python
@@ -68,6 +68,7 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
     group = unit.language.group
     if unit.role is Role.TEST or ("reactor" if group == "java" else "async") not in unit.source.text:
         return
+    has_asked = False
     for call in unit.nodes(Kind.CALL):
         scope = _async_scope(call) if _CANDIDATE.fullmatch(called_name(call)) else None
         if not scope or unit.is_test_code(call) or (call.parent and call.parent.kind is Kind.AWAIT):
@@ -77,7 +78,8 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
         shown, remedy = quote(call.text_of(Slot.CALLEE)), f"Use {instead}, or move the call to a worker thread."
         if instead and (group != "javascript" or _handles_requests(scope)):
             yield Hit(call, f"{shown} blocks the thread inside asynchronous code, so no other task can run.", remedy)
-        elif instead and "fs." not in instead and unit.role is Role.SOURCE:
+        elif instead and "fs." not in instead and unit.role is Role.SOURCE and not has_asked:
+            has_asked = True
             yield Hit(call, f"Is other work waiting while {shown} blocks this async function?", remedy, Level.HINT)
 
 

@@ -81,7 +81,8 @@ def _item_used(unit: Unit, header: Node, call: Node) -> str:
             derived.update(name.text for target in assignment.all(Slot.TARGET) for name in bound_names(target))
     while call.parent and call.slot in (Slot.OBJECT, Slot.CALLEE):
         call = call.parent
-    return items[-1] if _mentions(call, derived) else ""
+    arguments = (node for node in call.walk() if node.slot is Slot.ARGUMENT)
+    return items[-1] if any(_mentions(argument, derived) for argument in arguments) else ""
 
 
 def _mentions(node: Node, names: set[str]) -> bool:
