@@ -1,4 +1,5 @@
 import os
+import re
 
 from slopscan.hosts.host import Host, Payload, Reply
 from slopscan.hosts.payloads import read_common, section, specific
@@ -19,7 +20,14 @@ EVENT_NAMES = {
 def _read(event: Event, payload: Payload) -> Request:
     request = read_common(event, payload, os.environ.get("GEMINI_PROJECT_DIR", ""))
     failed = section(payload, "tool_response").get("error")
-    return request._replace(paths=() if failed else request.paths, can_rewrite=True)
+    return request._replace(
+        # Without a terminal, Gemini puts what the session's start said in front of the first prompt.
+        prompt=re.sub(r"\A<hook_context>.*?</hook_context>\s*", "", request.prompt, flags=re.DOTALL),
+        paths=() if failed else request.paths,
+        # Its flag is false again once a follow-up has led to a tool call, so only true says anything.
+        is_continuation=request.is_continuation or None,
+        can_rewrite=True,
+    )
 
 
 def _write(event: Event, answer: Answer, _: Payload) -> Reply:

@@ -193,3 +193,9 @@ def test_hooks_that_do_not_scan_import_none_of_the_engine(repo, name):
     imports = repo.run("hook", EVENTS.get(name, name), "--host=codex", input=payload, env=environment).stderr
     assert "slopscan.session" in imports
     assert [layer for layer in ("engine", "rules", "syntax", "facts") if f"slopscan.{layer}" in imports] == []
+
+
+def test_gemini_s_prompt_loses_the_injected_doctrine_and_its_false_flag_is_not_believed():
+    read = host_named("gemini").read
+    assert read(Event.PROMPT, {"prompt": "<hook_context>Be\nbrief.</hook_context>\n\nGo"}).prompt == "Go"
+    assert read(Event.STOP, {"stop_hook_active": False}).is_continuation is None
