@@ -18,6 +18,10 @@ def guard_command(request: Request, workspace: Workspace) -> Answer:
 
 def _read(shell: Shell, script: Script) -> str:
     """Each grammar is loaded only when it is needed."""
+    if script.is_powershell:
+        from slopscan.session.gate.powershell import read_powershell
+
+        return read_powershell(shell, script.text)
     from slopscan.session.gate.bash import read_bash
 
     return read_bash(shell, script.text)

@@ -45,8 +45,9 @@ class _Reader:
                 case "function_definition":
                     self._function(node)
                 case "variable_assignment":
-                    value = node.child_by_field_name("value")
-                    self._shell.assign(_text(children[0]), self._word(value) if value else "")
+                    self._assign(node)
+                case "variable_name" if node.parent and node.parent.type in ("for_statement", "unset_command"):
+                    self._shell.assign(_text(node), UNKNOWN)
                 case "redirected_statement" if node.child_by_field_name("body"):
                     pending.append((children[0], [*children[1:], *redirects]))
                 case "file_redirect":
@@ -59,24 +60,29 @@ class _Reader:
     def _subshell(self) -> "_Reader":
         return _Reader(self._shell.subshell(), self._heredocs)
 
+    def _assign(self, node: Node) -> None:
+        name, value = _text(node.children[0]), node.child_by_field_name("value")
+        start = self._shell.value(name) if node.children[1].type == "+=" else ""
+        self._shell.assign(name, start + (self._word(value) if value else ""))
+
     def _pipeline(self, stages: list[Node], stdin: str, redirects: Sequence[Node]) -> str:
         first = len(self._shell.commands)
         for stage in stages:
             if stage.type == "redirected_statement" and stage.named_children[0].type == "list":
                 # `cd x && a 2>&1 | b` is parsed as if the `cd` were piped too.
-                stdin = self.run([stage], stdin).rpartition("\n")[2]
+                body, *own = stage.named_children
+                self.run(body.named_children[:-1], stdin)
+                stdin = self._subshell().run(body.named_children[-1:], stdin, own)
             elif stage.type != "comment":
                 stdin = self._subshell().run([stage], stdin, redirects if stage == stages[-1] else ())
-        for command in self._shell.commands[first:]:
-            if command.runs_download:
-                command.text = " | ".join(map(_text, stages))
+        self._shell.quote_downloads(first, " | ".join(map(_text, stages)))
         return stdin
 
     def _command(self, node: Node, stdin: str, redirects: Sequence[Node]) -> str:
         parts = [*node.children_by_field_name("name"), *node.children_by_field_name("argument")]
-        for assignment in node.named_children:
-            if assignment.type == "variable_assignment":
-                self._subshell().run([assignment], UNKNOWN)
+        assignments = [child for child in node.named_children if child.type == "variable_assignment"]
+        runner = self._subshell() if assignments else self
+        runner.run(assignments, UNKNOWN)
         writes, text = [], _text(node)
         for redirect in (*node.children_by_field_name("redirect"), *redirects):
             targets = [child for child in redirect.named_children if child.type != "file_descriptor"]
@@ -90,7 +96,7 @@ class _Reader:
                 stdin = target if operator == "<<<" else self._content(target, stdin)
             if redirect in redirects and redirect != node and PLACEHOLDER not in target:
                 text += f" {_text(redirect)}"
-        return self._shell.execute([self._word(part) for part in parts], text, stdin, writes)
+        return runner._shell.execute([self._word(part) for part in parts], text, stdin, writes)
 
     def _content(self, file: str, stdin: str) -> str:
         if (heredoc := self._heredocs.get(file)) is None:

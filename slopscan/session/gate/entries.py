@@ -9,7 +9,7 @@ from slopscan.session.gate.paths import is_block_device, is_system, is_vital
 
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
 _EVERYTHING = re.compile(r"(\.\.?/)*(\.\.?|\*)?/?|:/\.?")
-_REMOVERS = frozenset("rm remove-item ri del erase rd rmdir".split())
+REMOVERS = frozenset("rm remove-item ri del erase rd rmdir".split())
 _PUBLISHERS = {
     **dict.fromkeys("npm pnpm bun lerna changeset cargo uv poetry hatch flit pdm deno jsr vsce".split(), ("publish",)),
     "yarn": ("publish", "npm publish"),
@@ -23,7 +23,7 @@ _PUBLISHERS = {
     "mix": ("hex.publish",),
     "pod": ("trunk push",),
 }
-_PUBLISHER_VALUED = "-C -F -w --prefix --workspace --filter --dir --cwd --directory --project --registry --tag".split()
+_PUBLISHER_VALUED = "-C --prefix --workspace --filter --dir --cwd --directory --project --registry --tag".split()
 _DISK_CMDLETS = frozenset("format-volume clear-disk".split())
 
 
@@ -35,7 +35,7 @@ class Entry(NamedTuple):
 
 
 def _deletes_vital_folder(command: Command) -> bool:
-    if command.is_powershell and command.name in _REMOVERS:
+    if command.is_powershell and command.name in REMOVERS:
         return _removes_vital_item(command)
     if command.name == "find":
         starts = [word for word in command.arguments if word not in ("-mindepth", "1", "-depth", "-xdev")]
@@ -116,7 +116,7 @@ def _publishes(command: Command) -> bool:
     actions = _PUBLISHERS.get(command.name.partition("@")[0])
     if not actions:
         return False
-    given = Arguments(command.arguments, _PUBLISHER_VALUED)
+    given = Arguments(command.arguments, [*_PUBLISHER_VALUED, "-w" if command.name == "npm" else "-F"])
     if given.has("-h", "--help", "-n") or given.options.get("--dry-run", "false") != "false":
         return False
     if any(re.search(r"//(localhost|127\.0\.0\.1)([:/]|$)", word) for word in command.arguments):

@@ -18,9 +18,11 @@ class Heredoc(NamedTuple):
 
 def parse_without_heredocs(parser: Parser, source: bytes) -> tuple[Node, dict[str, Heredoc]]:
     heredocs: dict[str, Heredoc] = {}
-    position = 0
+    position, root = 0, parser.parse(source).root_node
     while opening := _OPENING.search(source, position):
         position = opening.end()
+        if not _is_redirection(root, opening.start()):
+            continue
         line_end = _LINE_END.search(source, position)
         start = line_end.end() if line_end else len(source)
         delimiter = re.sub(rb"""['"\\]""", b"", opening[2])
@@ -29,14 +31,15 @@ def parse_without_heredocs(parser: Parser, source: bytes) -> tuple[Node, dict[st
         end, resume = closing.span() if closing else (len(source), len(source))
         name = f"{PLACEHOLDER}{len(heredocs)}"
         head = source[: opening.start()] + f"<{name} ".encode()
-        lifted = head + source[position:start] + source[resume:]
-        if _is_redirection(parser.parse(lifted).root_node, opening.start()):
-            heredocs[name] = Heredoc(source[start:end].decode(errors="replace"), delimiter == opening[2])
-            source, position = lifted, len(head)
-    return parser.parse(source).root_node, heredocs
+        heredocs[name] = Heredoc(source[start:end].decode(errors="replace"), delimiter == opening[2])
+        source, position = head + source[position:start] + source[resume:], len(head)
+        root = parser.parse(source).root_node
+    return root, heredocs
 
 
 def _is_redirection(root: Node, position: int) -> bool:
     """Not in a string, a comment or arithmetic."""
     token = root.descendant_for_byte_range(position, position + 1)
-    return bool(token and token.type == "<" and token.parent and token.parent.type != "binary_expression")
+    if token is None or token.parent is None:
+        return False
+    return token.type in ("<", "<<", "<<-") and token.parent.type != "binary_expression"

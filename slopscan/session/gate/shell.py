@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from slopscan.session.gate.command import DOWNLOAD, UNKNOWN, Arguments, Command
 from slopscan.session.gate.paths import absolute, home
-from slopscan.session.gate.wrappers import Script, content_of, script_of, wrapped_words
+from slopscan.session.gate.wrappers import Script, content_of, script_of, wrapped_by
 
 _MAX_DEPTH = 24
 _MAX_VALUE = 100_000
@@ -16,11 +16,12 @@ class Shell:
     def __init__(self, folder: str, read: Callable[["Shell", Script], str]) -> None:
         """`read` parses a script, calls `execute` for each command in it, and returns what it prints."""
         self.folder = folder
-        self.variables = {"HOME": home()}
+        self.variables = {"HOME": home(), "USER": home().rpartition("/")[2]}
         self.commands: list[Command] = []
         self.is_powershell = False
         self._read = read
         self._depth = 0
+        self._scripts: tuple[Script, ...] = ()
         self._pushed: list[str] = []
         self._previous = UNKNOWN
 
@@ -31,7 +32,7 @@ class Shell:
     def subshell(self) -> "Shell":
         inner = Shell(self.folder, self._read)
         inner.variables, inner.commands, inner.is_powershell = dict(self.variables), self.commands, self.is_powershell
-        inner._depth = self._depth + 1
+        inner._depth, inner._scripts = self._depth + 1, self._scripts
         return inner
 
     def value(self, variable: str) -> str:
@@ -43,7 +44,8 @@ class Shell:
     def run(self, script: Script) -> str:
         inner = self.subshell()
         inner.is_powershell = script.is_powershell
-        output = UNKNOWN if inner.is_too_deep else self._read(inner, script)
+        inner._scripts += (script,)
+        output = UNKNOWN if inner.is_too_deep or script in self._scripts else self._read(inner, script)
         if script.shares_state:
             self.folder, self.variables = inner.folder, inner.variables
         return output
@@ -54,21 +56,30 @@ class Shell:
         self.commands.append(command)
         return command
 
+    def quote_downloads(self, first: int, pipeline: str) -> None:
+        """From that command on, a shell that runs a download is quoted with its whole pipeline."""
+        for command in self.commands[first:]:
+            if command.runs_download:
+                command.text = pipeline
+
     def execute(self, words: Sequence[str], text: str, stdin: str, writes: Sequence[str] = ()) -> str:
         """Records the command and whatever it runs in turn. Returns what it prints."""
         command = self.record(words, text, writes)
         command.runs_download = command.name == DOWNLOAD
-        inner_words, folder = wrapped_words(command, stdin)
-        if inner_words and not self.is_too_deep:
+        wrapped = wrapped_by(command, stdin)
+        if wrapped.words and not self.is_too_deep:
             inner = self.subshell()
-            inner.folder = absolute(folder, self.folder)
-            output = inner.execute(inner_words, text, stdin)
+            inner.folder = absolute(wrapped.folder, self.folder)
+            inner.variables.update(word.split("=", 1) for word in wrapped.assignments)
+            output = inner.execute(wrapped.words, text, stdin)
             if command.name in ("builtin", "command"):
                 self.folder = inner.folder
             return output
         if script := script_of(command, stdin):
             command.runs_download = script.text.strip() == DOWNLOAD
             return UNKNOWN if command.runs_download or script.text == UNKNOWN else self.run(script)
+        if command.name in ("read", "mapfile"):
+            self.variables.update(dict.fromkeys(command.arguments, UNKNOWN))
         self._move(command)
         return self._output(command, stdin)
 

@@ -1,6 +1,8 @@
 """Commands that run another command or a script."""
 
 import re
+from collections.abc import Sequence
+from itertools import takewhile
 from typing import NamedTuple
 
 from slopscan.session.gate.command import UNKNOWN, Arguments, Command
@@ -38,24 +40,30 @@ class Script(NamedTuple):
     """It runs in the calling shell, so its `cd` lasts."""
 
 
-def wrapped_words(command: Command, stdin: str) -> tuple[list[str], str]:
-    """The command that a wrapper runs, if any, and the folder that it moves to first."""
+class Wrapped(NamedTuple):
+    words: Sequence[str] = ()
+    folder: str = "."
+    assignments: Sequence[str] = ()
+
+
+def wrapped_by(command: Command, stdin: str) -> Wrapped:
+    """The command that a wrapper runs. It has no words if this is no wrapper."""
     name, arguments = command.name, command.arguments
     if re.fullmatch(r"py|python[\d.]*", name) and arguments[:1] == ["-m"]:
-        return arguments[1:], "."
+        return Wrapped(arguments[1:])
     if " ".join([name, *arguments[:1]]) in _RUNNERS:
-        return Arguments(arguments[1:], ("--with", "--python", "--group"), options_first=True).operands, "."
+        return Wrapped(Arguments(arguments[1:], ("--with", "--python", "--group"), options_first=True).operands)
     if name not in _WRAPPERS:
-        return [], "."
+        return Wrapped()
     given = Arguments(arguments, _WRAPPERS[name].split(), options_first=True)
     if name in ("command", "sudo") and given.has("-v", "-V", "-l"):
-        return [], "."
-    words = given.operands[name == "timeout" :]
-    while words and re.match(r"\w+=", words[0]):
-        del words[0]
+        return Wrapped()
+    assignments = list(takewhile(lambda word: re.match(r"\w+=", word), given.operands))
+    words = given.operands[1 if name == "timeout" else len(assignments) :]
     if name == "xargs" and words:
         words = _with_input(words, given.options.get("-I", ""), stdin)
-    return words, given.options.get("--chdir") or given.options.get("-C" if name == "env" else "-D") or "."
+    folder = given.options.get("--chdir") or given.options.get("-C" if name == "env" else "-D")
+    return Wrapped(words, folder or ".", assignments)
 
 
 def _with_input(words: list[str], placeholder: str, stdin: str) -> list[str]:
