@@ -6,7 +6,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
-from slopscan.project.references_signatures import SIGNATURES, Parameter, Signature
+from slopscan.project.references.signatures import SIGNATURES, Parameter, Signature
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.project.references_conventions import is_registered
+from slopscan.project.references.conventions import is_registered
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait

@@ -7,8 +7,8 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
-from slopscan.project.references_conventions import is_registered
-from slopscan.project.references_signatures import Parameter, describe_parameter, positional
+from slopscan.project.references.conventions import is_registered
+from slopscan.project.references.signatures import Parameter, describe_parameter, positional
 from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Trait

@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.project.references_signatures import positional
+from slopscan.project.references.signatures import positional
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait

@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.project.references import code_of
-from slopscan.project.references_declared import Reach, declarations
+from slopscan.project.references.declared import Reach, declarations
+from slopscan.project.references.mentions import code_of
 from slopscan.rules.design.forwarding import only_expression, passes_parameters
 from slopscan.rules.leftovers.compatibility import is_noted
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule

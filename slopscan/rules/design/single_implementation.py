@@ -7,11 +7,11 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
-from slopscan.project.references import MENTIONS, mentioners
-from slopscan.project.references_conventions import is_registered
-from slopscan.project.references_declared import published_nodes
-from slopscan.project.references_signatures import SIGNATURES
-from slopscan.project.references_types import LINEAGES, PLAIN_BASES, base_names, subtypes
+from slopscan.project.references.conventions import is_registered
+from slopscan.project.references.declared import published_nodes
+from slopscan.project.references.lineages import LINEAGES, PLAIN_BASES, base_names, subtypes
+from slopscan.project.references.mentions import MENTIONS, mentioners
+from slopscan.project.references.signatures import SIGNATURES
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Class, Function

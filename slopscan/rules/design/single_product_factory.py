@@ -2,8 +2,8 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.project.references_conventions import is_registered
-from slopscan.project.references_declared import published_nodes
+from slopscan.project.references.conventions import is_registered
+from slopscan.project.references.declared import published_nodes
 from slopscan.rules.design.forwarding import only_expression, passes_parameters
 from slopscan.rules.leftovers.compatibility import is_noted
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from slopscan.facts.repository import Repository
-from slopscan.project.references import MENTIONS
-from slopscan.project.references_declared import Declared, declarations
+from slopscan.project.references.declared import Declared, declarations
+from slopscan.project.references.mentions import MENTIONS
 from slopscan.syntax.definitions import Class, Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.project.references import MENTIONS
-from slopscan.project.references_conventions import is_used_implicitly
-from slopscan.project.references_declared import Declared, Reach, declarations, is_published, is_used_here
-from slopscan.project.references_dynamic import computed_names
-from slopscan.project.references_types import LINEAGES
+from slopscan.project.references.conventions import is_used_implicitly
+from slopscan.project.references.declared import Declared, Reach, declarations, is_published, is_used_here
+from slopscan.project.references.dynamic import computed_names
+from slopscan.project.references.lineages import LINEAGES
+from slopscan.project.references.mentions import MENTIONS
 from slopscan.rules.leftovers.compatibility import shims
 from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judged, suspect, users
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule

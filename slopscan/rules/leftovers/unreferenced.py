@@ -9,10 +9,10 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
-from slopscan.project.references import MENTIONS, is_quoted_in, mentioners, module_name
-from slopscan.project.references_declared import Declared, Reach, is_default_export
-from slopscan.project.references_dynamic import module_patterns, patterns_for
-from slopscan.project.references_types import base_names, has_outside_ancestor
+from slopscan.project.references.declared import Declared, Reach, is_default_export
+from slopscan.project.references.dynamic import module_patterns, patterns_for
+from slopscan.project.references.lineages import base_names, has_outside_ancestor
+from slopscan.project.references.mentions import MENTIONS, is_quoted_in, mentioners, module_name
 from slopscan.source.roles import Role
 from slopscan.syntax.languages import language_of
 from slopscan.syntax.queries import locate

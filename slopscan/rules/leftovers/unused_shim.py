@@ -8,10 +8,10 @@ from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.project.packages import packages_of
-from slopscan.project.references import MENTIONS, mentioners, module_name, word_counts
-from slopscan.project.references_conventions import is_used_implicitly
-from slopscan.project.references_declared import Declared, Reach, is_published, is_used_here
-from slopscan.project.references_types import LINEAGES
+from slopscan.project.references.conventions import is_used_implicitly
+from slopscan.project.references.declared import Declared, Reach, is_published, is_used_here
+from slopscan.project.references.lineages import LINEAGES
+from slopscan.project.references.mentions import MENTIONS, mentioners, module_name, word_counts
 from slopscan.rules.leftovers.compatibility import COMPATIBILITY, deprecates_anything, is_deprecation, old_names, shims
 from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judged, suspect, users
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule

@@ -8,11 +8,11 @@ from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
 from slopscan.project.packages import packages_of
-from slopscan.project.references import MENTIONS
-from slopscan.project.references_conventions import is_registered
-from slopscan.project.references_declared import declarations, published_nodes
-from slopscan.project.references_signatures import SIGNATURES
-from slopscan.project.references_types import LINEAGES
+from slopscan.project.references.conventions import is_registered
+from slopscan.project.references.declared import declarations, published_nodes
+from slopscan.project.references.lineages import LINEAGES
+from slopscan.project.references.mentions import MENTIONS
+from slopscan.project.references.signatures import SIGNATURES
 from slopscan.rules.leftovers.compatibility import deprecates_anything, is_deprecation
 from slopscan.rules.leftovers.unreferenced import can_be_judged
 from slopscan.rules.leftovers.unused_shim import SHIMS, unused_shims

@@ -2,8 +2,8 @@
 
 import re
 
-from slopscan.project.references_declared import Declared, Reach, is_default_export
-from slopscan.project.references_types import PLAIN_BASES, base_names
+from slopscan.project.references.declared import Declared, Reach, is_default_export
+from slopscan.project.references.lineages import PLAIN_BASES, base_names
 from slopscan.syntax.definitions import Class, Function, decorator_name
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node

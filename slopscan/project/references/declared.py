@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
-from slopscan.project.references import MIN_NAME_LENGTH, WORD, code_of, word_counts
+from slopscan.project.references.mentions import MIN_NAME_LENGTH, WORD, code_of, word_counts
 from slopscan.syntax.definitions import Class, Definition, Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node

@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
-from slopscan.project.references_dynamic import computed_names
+from slopscan.project.references.dynamic import computed_names
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.languages import language_of
 from slopscan.syntax.unit import Unit
