@@ -267,6 +267,8 @@ BASH_ALLOWED = r"""
     (cd / && ls) && rm -rf *
     bash -c 'cd /' && rm -rf *
     pushd / && popd && rm -rf *
+    enter() { cd "$1"; }; cd ~; enter build; rm -rf *
+    rm -rf ~/\⏎build
     export HOME=$(mktemp -d); pytest; rm -rf "$HOME" ~
     HOME=/tmp/h bash -c 'rm -rf "$HOME"'
     env HOME=/tmp/h sh -c 'rm -rf ~'

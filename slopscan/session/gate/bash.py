@@ -16,6 +16,9 @@ _PARSER = Parser(Language(tree_sitter_bash.language()))
 
 def read_bash(shell: Shell, script: str) -> str:
     root, heredocs = parse_without_heredocs(_PARSER, script.encode(errors="replace"))
+    # The grammar splits a word that is continued on the next line.
+    joined, count = re.subn(rb"(?<=[^\s\\])\\\n(?=\S)", b"", root.text or b"")
+    root = _PARSER.parse(joined).root_node if count else root
     return _Reader(shell, heredocs).run([root], UNKNOWN)
 
 
@@ -113,6 +116,7 @@ class _Reader:
         first = len(self._shell.commands)
         self._subshell().run(node.named_children[1:], UNKNOWN)
         name, calls = _text(node.child_by_field_name("name")), self._shell.commands[first:]
+        self._shell.functions.add(name.lower())
         if len(calls) > 1 and all(call.words == [name] for call in calls) and re.search("[|&]", _text(node)):
             self._shell.record([name], _text(node)).is_fork_bomb = True
 

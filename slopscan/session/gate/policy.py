@@ -62,5 +62,5 @@ def _matches(entry: str, command: Command) -> bool:
 
 
 def _quoted(text: str) -> str:
-    line = printable(" ".join(text.split()))
+    line = printable(" ".join(text.replace("\\\n", "").split()))
     return f"`{line}`" if len(line) <= _MAX_QUOTED else f"`{line[:_MAX_QUOTED]}...`"

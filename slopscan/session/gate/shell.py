@@ -18,6 +18,7 @@ class Shell:
         self.folder = folder
         self.variables = {"HOME": home(), "USER": home().rpartition("/")[2]}
         self.commands: list[Command] = []
+        self.functions: set[str] = set()
         self.is_powershell = False
         self._read = read
         self._depth = 0
@@ -32,6 +33,7 @@ class Shell:
     def subshell(self) -> "Shell":
         inner = Shell(self.folder, self._read)
         inner.variables, inner.commands, inner.is_powershell = dict(self.variables), self.commands, self.is_powershell
+        inner.functions = self.functions
         inner._depth, inner._scripts = self._depth + 1, self._scripts
         return inner
 
@@ -70,7 +72,7 @@ class Shell:
         if wrapped.words and not self.is_too_deep:
             inner = self.subshell()
             inner.folder = absolute(wrapped.folder, self.folder)
-            inner.variables.update(word.split("=", 1) for word in wrapped.assignments)
+            inner.variables.update(word.partition("=")[::2] for word in wrapped.assignments)
             output = inner.execute(wrapped.words, text, stdin)
             if command.name in ("builtin", "command"):
                 self.folder = inner.folder
@@ -84,7 +86,9 @@ class Shell:
         return self._output(command, stdin)
 
     def _move(self, command: Command) -> None:
-        if command.name in ("popd", "pop-location"):
+        if command.name in self.functions:
+            self.folder = UNKNOWN
+        elif command.name in ("popd", "pop-location"):
             self.folder = self._pushed.pop() if self._pushed else UNKNOWN
         if command.name not in ("cd", "chdir", "pushd", "sl", "set-location", "push-location"):
             return
