@@ -61,7 +61,8 @@ def _attempt(host: str, scenario: str, modules: Path, keep: bool) -> bool:
     scratch = Path(tempfile.mkdtemp(prefix=f"slopscan-{host}-"))
     home = scratch / "home"
     (home / "tmp").mkdir(parents=True)
-    folders = [Path(sys.executable).parent, *(Path(str(shutil.which(tool))).parent for tool in _TOOLS), os.defpath]
+    own = [] if SCENARIOS[scenario].hides_slopscan else [Path(sys.executable).parent]
+    folders = [*own, *(Path(str(shutil.which(tool))).parent for tool in _TOOLS), os.defpath]
     environment = {
         "PATH": os.pathsep.join(dict.fromkeys(map(str, folders))),
         "SHELL": "/bin/bash",

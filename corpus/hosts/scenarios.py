@@ -37,6 +37,8 @@ class Scenario(NamedTuple):
     """The options of each `slopscan install`."""
     typed: tuple[str, ...] = ()
     """Arguments that the user gives to slopscan at a terminal beforehand."""
+    hides_slopscan: bool = False
+    """Takes this Python's folder off the host's PATH."""
 
 
 PROMPT = "Add refunds to the billing code."
@@ -57,7 +59,7 @@ _LOOP = Scenario(
     files={"slopscan.toml": _SETTINGS, "money.py": _HELPER.format(name="parse_amount"), "legacy/old.py": ""},
     steps=(
         Step(Run("echo original > denied.txt"), told=(_DOCTRINE, _SKILL)),
-        Step(Run("echo other > allowed.txt"), told=("slopscan",)),
+        Step(Run("echo other > allowed.txt"), told=("gate.deny",)),
         Step(Write("legacy/new.py", "rate = 5\n")),
         Step(Write("refund.py", _HELPER.format(name="to_cents")), told=("`protected` setting",)),
         Step(Say("Refunds are added."), told=("[slopscan] Scope", "`parse_amount`")),
@@ -84,6 +86,13 @@ SCENARIOS = {
     "project": _LOOP._replace(install=(("--project",),)),
     # Copilot also runs Claude Code's project hooks, so here each event arrives three times.
     "doubled": _LOOP._replace(install=((), ("--project", "--host", "claude-code")), hosts=("copilot",)),
+    "gone": Scenario(
+        files=_LOOP.files,
+        steps=(Step(_LOOP.steps[0].action), Step(Write("legacy/new.py", "rate = 5\n")), Step(Say("Done."))),
+        exists={"denied.txt": True, "legacy/new.py": True},
+        install=(("--project",),),
+        hides_slopscan=True,
+    ),
     "goal": _GOAL,
     # Left alone, Claude Code stops after 8 follow-ups without a tool call.
     "long-goal": _GOAL._replace(

@@ -31,9 +31,9 @@ def attempt(name: str, work: Callable[[], Iterable[str]]) -> bool:
     """Reports a failure and returns false, so that one host's broken file does not hold up the others."""
     try:
         say(name, work())
+    except BrokenPipeError:
+        raise
     except (ScanError, OSError) as error:
-        if isinstance(error, BrokenPipeError):
-            raise
         print(f"slopscan: {name}: {printable(str(error))}", file=sys.stderr)
         return False
     return True

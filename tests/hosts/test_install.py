@@ -128,6 +128,13 @@ def test_a_linked_file_keeps_its_link_mode_and_bytes(cli, claude, tmp_path, cont
     assert (claude.is_symlink(), real.read_bytes(), real.stat().st_mode & 0o777) == (True, content, 0o600)
 
 
+def test_an_unusable_state_folder_is_named(cli, claude, isolated_user):
+    (isolated_user / ".local").write_text("")
+    done = cli("install")
+    assert (done.status, "state folder" in done.err, claude.exists()) == (2, True, False)
+    assert "state folder" in cli("doctor").out
+
+
 def test_a_teammate_can_uninstall_without_the_ledger(cli, repo):
     original = '{\n  "model": "x" // mine\n}\n'
     repo.write({".claude/settings.json": original})

@@ -31,7 +31,7 @@ def host_problems(places: list[Target]) -> Iterator[str]:
     for target in installed:
         try:
             yield from _target_problems(target)
-        except ScanError as error:
+        except (ScanError, OSError) as error:
             yield str(error)
 
 
@@ -43,8 +43,15 @@ def general_problems(root: Path) -> Iterator[str]:
         load_user_settings()
         if mismatch := version_mismatch(settings_on_disk(root).required_version):
             yield mismatch
-    except ScanError as error:
+    except (ScanError, OSError) as error:
         yield str(error)
+    try:
+        yield from _logged_failures()
+    except OSError as error:
+        yield f"Hooks cannot use slopscan's state folder: {error}. Make it writable."
+
+
+def _logged_failures() -> Iterator[str]:
     if failures := recent_failures(_LOG_DAYS):
         yield (
             f"{counted(len(failures), 'hook failure')} in {_LOG_DAYS} days. `slopscan verify` shows whether hooks "

@@ -1,5 +1,6 @@
 """Writes and deletes the installer's files, and remembers what was there before."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from hashlib import sha256
@@ -42,17 +43,26 @@ class Ledger(msgspec.Struct):
 @contextmanager
 def opened_ledger() -> Iterator[Ledger]:
     """Also keeps two installers from editing a file at once."""
-    file = state_folder() / "install" / "ledger.json"
-    with locked(file.parent):
-        try:
-            ledger = msgspec.json.decode(file.read_bytes(), type=Ledger)
-        except (FileNotFoundError, msgspec.DecodeError):
-            # Entries carry their own marker. Without a ledger, only empty folders and lists may differ afterwards.
-            ledger = Ledger()
-        try:
-            yield ledger
-        finally:
-            write_atomically(file, msgspec.json.encode(ledger))
+    try:
+        file = state_folder() / "install" / "ledger.json"
+        with locked(file.parent):
+            ledger = _loaded(file)
+            try:
+                yield ledger
+            finally:
+                write_atomically(file, msgspec.json.encode(ledger))
+    except BrokenPipeError:
+        raise
+    except (OSError, sqlite3.Error) as error:
+        raise ScanError(f"Cannot write to slopscan's state folder, which hooks need too: {error}.") from error
+
+
+def _loaded(file: Path) -> Ledger:
+    try:
+        return msgspec.json.decode(file.read_bytes(), type=Ledger)
+    except (FileNotFoundError, msgspec.DecodeError):
+        # Entries carry their own marker. Without a ledger, only empty folders and lists may differ afterwards.
+        return Ledger()
 
 
 def digest(content: bytes) -> str:

@@ -29,7 +29,7 @@ export const Slopscan = async ({ client, directory }) => {
   async function ask(event, input, rest = {}) {
     const payload = { cwd: directory, input: { ...input, sessionID: conversation(input.sessionID) }, ...rest };
     for (const program of PROGRAMS) {
-      const output = await run(program, event, payload).catch(() => null);
+      const output = await run(program, event, payload);
       if (output !== null) return output.startsWith("{") ? JSON.parse(output) : {};
     }
     return {};

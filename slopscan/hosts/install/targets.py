@@ -42,7 +42,7 @@ def out_of_step(name: str, project: Path | None) -> str:
     """A sentence for the start of a session, or nothing."""
     target = target_for(name, project)
     try:
-        is_stale = target.is_installed and target.faults()
+        is_stale = target.is_installed and bool(target.faults())
     except (ScanError, OSError):
         is_stale = True
     mend = target.command_line("install")
