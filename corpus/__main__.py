@@ -1,11 +1,12 @@
 import argparse
 import sys
 
-from corpus import cases, diff, hosts, plant, precision, radon_check, replay, sample, scan
+from corpus import benchmark, cases, diff, hosts, plant, precision, radon_check, replay, sample, scan
 from slopscan.errors import ScanError
 
 _COMMANDS = {
     "scan": scan,
+    "benchmark": benchmark,
     "diff": diff,
     "sample": sample,
     "precision": precision,

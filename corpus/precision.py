@@ -26,7 +26,6 @@ def run(arguments: argparse.Namespace) -> int:
     for level, total in totals.items():
         if total["labelled"]:
             share = expected_true[level] / total["findings"]
-            print(
-                f"\n{level}: {share:.1%} of {total['findings']:,} findings; {total['true']} of {total['labelled']} labelled"
-            )
+            sample = f"{total['true']} of the {total['labelled']} labelled"
+            print(f"\n{level}: {share:.1%} of {total['findings']:,} findings; {sample}")
     return 0

@@ -13,7 +13,8 @@ _MIN_SHARE = 0.8
 _MIN_SHARE_UNDER_ONE_NAME = 0.7
 _MIN_SHARED_WEIGHT = 36
 _MAX_SWAPPED_SHARE = 0.1
-_MIN_STEPS_IN_A_FAMILY = 12
+_MIN_SHARE_IN_A_FAMILY = 0.87
+_MIN_STEPS_IN_A_FAMILY = 14
 
 
 @dataclass(frozen=True)
@@ -62,10 +63,11 @@ def resembles(one: Body, other: Body) -> bool:
         return False
     if one.name and one.name.strip("_") == other.name.strip("_"):
         return True
+    if len(alignment.shared) >= _MIN_STEPS_IN_A_FAMILY or not are_one_family(one, other):
+        return alignment.share >= _MIN_SHARE
     # Short relatives that do something else at one point are written out to stay readable.
-    if alignment.swapped and len(alignment.shared) < _MIN_STEPS_IN_A_FAMILY and are_one_family(one, other):
-        return False
-    return alignment.share >= _MIN_SHARE
+    departs = alignment.swapped or (one.variables - other.variables and other.variables - one.variables)
+    return not departs and alignment.share >= _MIN_SHARE_IN_A_FAMILY
 
 
 def _verified(one: Body, other: Body) -> Alignment | None:

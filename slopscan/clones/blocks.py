@@ -111,8 +111,8 @@ def _extractable(places: list[tuple[Body, int]]) -> Iterator[list[Run]]:
 
 
 def _are_parallel(one: Body, other: Body) -> bool:
-    is_retyped = one.name == other.name and differ_in_types(one, other)
-    return is_retyped or are_twins(one, other) or (are_siblings(one, other) and one.uses_self)
+    is_namesake = one.name == other.name and (one.name == "main" or differ_in_types(one, other))
+    return is_namesake or are_twins(one, other) or (are_siblings(one, other) and one.uses_self)
 
 
 def _whole_statements(steps: list[Step], start: int, limit: int) -> int:

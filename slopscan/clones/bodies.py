@@ -43,8 +43,10 @@ class Body(Struct, array_like=True, dict=True, eq=False):
     uses_super: bool
     uses_file_state: bool
     """Whether it names something else that its file defines, which may mean another thing in another file."""
-    declares_owner: bool
-    """Whether its file declares the type that it is a method of."""
+    own_types: frozenset[str]
+    """In a statically typed language, the types that it uses or belongs to and that its own file declares."""
+    variables: frozenset[str]
+    """The variables and functions from outside it that it names."""
     types: tuple[int, ...]
     """In a statically typed language, the hashes of its receiver's, parameters' and result's types."""
     digest: int
@@ -76,7 +78,7 @@ class Body(Struct, array_like=True, dict=True, eq=False):
 
     @property
     def title(self) -> str:
-        return f"`{self.name}`" if self.name else "the unnamed function"
+        return f"`{self.name}`" if self.name else "a function"
 
     @cached_property
     def may_resemble(self) -> bool:
@@ -90,7 +92,7 @@ def _collect(unit: Unit) -> Iterator[Body]:
         return
     declared = [*unit.root.children, *(node for space in unit.nodes(Kind.NAMESPACE) for node in space.statements())]
     top = [node for node in declared if node.kind is not Kind.IMPORT and Trait.EXTENSION not in node.words]
-    file_names = {node.text_of(Slot.NAME) or node.text_of(Slot.TARGET) for node in top}
+    file_names = {node.text_of(Slot.NAME) or node.text_of(Slot.TARGET) for node in top} - {""}
     tests = set(unit.tests)
     for outline in unit.once(outlines):
         is_long_table = len(outline.steps) >= _MIN_STEPS_OF_A_TABLE and not outline.function.has(Trait.CONSTRUCTOR)
@@ -103,6 +105,7 @@ def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Functio
     node = function.node
     fields = {field.text_of(Slot.TARGET) for field in function.owner.fields} if function.owner else set()
     uses_self = outline.uses_self or not names.isdisjoint(fields)
+    is_typed = unit.language.statically_typed
     is_test_code = unit.is_test_code(node)
     is_set_up = is_test_code and (function in tests or function.parent is not None)
     return Body(
@@ -121,8 +124,9 @@ def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Functio
         uses_self=uses_self,
         uses_super=outline.uses_super,
         uses_file_state=not names.isdisjoint(file_names) or not names.isdisjoint(_NAMES_OF_THE_FILE),
-        declares_owner=function.owner_name in file_names,
-        types=_types(function, uses_self) if unit.language.statically_typed else (),
+        own_types=(outline.type_names | {function.owner_name}) & file_names if is_typed else frozenset(),
+        variables=names,
+        types=_types(function, uses_self) if is_typed else (),
         digest=outline.digest,
         spelling=outline.spelling,
         steps=outline.steps,

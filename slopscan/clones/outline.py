@@ -2,13 +2,13 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from zlib import crc32
 
 from msgspec import Struct
 
 from slopscan.syntax.definitions import Function
-from slopscan.syntax.kinds import DEFINITIONS, LITERALS, Kind, Slot, Trait
+from slopscan.syntax.kinds import LITERALS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, is_logging, token
 from slopscan.syntax.unit import Unit
@@ -19,6 +19,7 @@ _NAMES = frozenset({Kind.LABEL, Kind.TYPE, Kind.SELF})
 _COUNTED = frozenset({Kind.CALL, Kind.LIST, Kind.MAP, Kind.RETURN})
 _ANNOTATED = frozenset({Kind.ASSIGN, Kind.PARAMETER, Kind.FUNCTION})
 _WORK = frozenset({Kind.CALL, Kind.BINARY, Kind.LOOP, Kind.IF, Kind.TERNARY, Kind.COMPREHENSION, Kind.MARKUP})
+_BLOCKS = frozenset({Kind.BLOCK, *_ARMS})
 _LABELS = {
     Kind.LOOP: "loop",
     Kind.HANDLER: "error handler",
@@ -58,21 +59,22 @@ class Outline:
     spelling: int
     """Equal when the locals are spelled the same too."""
     free_names: frozenset[str]
+    type_names: frozenset[str]
     uses_self: bool
     uses_super: bool
 
 
-@dataclass
 class _Draft:
-    node: Node
-    depth: int
-    is_message: bool
-    code: list[str] = field(default_factory=list)
-    form: list[str] = field(default_factory=list)
-    variables: dict[str, str] = field(default_factory=dict)
-    call: Node | None = None
-    ternary: Node | None = None
-    works: bool = False
+    """A statement while it is read. Its names and values are kept apart from its form."""
+
+    __slots__ = ("depth", "form", "leaves", "node", "variables")
+
+    def __init__(self, node: Node, depth: int) -> None:
+        self.node = node
+        self.depth = depth
+        self.form: list[str] = []
+        self.leaves: list[str] = []
+        self.variables: dict[str, str] = {}
 
 
 def outlines(unit: Unit) -> list[Outline]:
@@ -83,7 +85,7 @@ def outlines(unit: Unit) -> list[Outline]:
     return [_Outliner(one, own, is_overloaded=namesakes[one.qualified_name] > 1).outline() for one in functions]
 
 
-def wide_hash(text: str) -> int:
+def _wide_hash(text: str) -> int:
     return int.from_bytes(hashlib.blake2b(text.encode(), digest_size=7).digest())
 
 
@@ -104,80 +106,81 @@ class _Outliner:
         """Calling it is recursion, unless the call may be to another overload."""
         self.numbers: dict[str, str] = {}
         self.free_names: set[str] = set()
+        self.type_names: set[str] = set()
         self.whole: list[str] = []
         self.uses_self = False
 
     def outline(self) -> Outline:
         function = self.function
-        signature = _Draft(function.node, 0, is_message=False)
+        signature = _Draft(function.node, 0)
         for part in function.node.children:
             if part.slot in (Slot.RECEIVER, Slot.PARAMETER) and not part.find(Kind.SELF):
-                self._read(part, [signature])
-        drafts = [draft for statement in function.statements for draft in self._read(statement, [])]
+                self._read(part, signature)
+        drafts = [draft for statement in function.statements for draft in self._read(statement, signature)]
+        forms = ["\0".join(draft.form) for draft in drafts]
+        layout = (f"{draft.depth}{form}" for draft, form in zip(drafts, forms, strict=True))
         return Outline(
             function,
-            [_finish(draft) for draft in drafts],
-            digest=wide_hash("\0".join(self.whole)),
+            list(map(_finish, drafts, forms)),
+            digest=_wide_hash("\0".join([*signature.form, *layout, *self.whole])),
             spelling=crc32(" ".join(self.numbers).encode()),
             free_names=frozenset(self.free_names),
-            uses_self=self.uses_self or "Self" in self.whole,
+            type_names=frozenset(self.type_names),
+            uses_self=self.uses_self or "Self" in self.type_names or "Self" in function.node.text_of(Slot.TYPE),
             uses_super="super" in self.whole,
         )
 
-    def _read(self, top: Node, open_drafts: list[_Draft]) -> list[_Draft]:
+    def _read(self, top: Node, draft: _Draft) -> list[_Draft]:
         drafts: list[_Draft] = []
-        nodes, position = top.source.nodes, top.index
-        typed = self.function.language.statically_typed
-        inner_stop = 0
-        while position < top.stop:
-            node = nodes[position]
-            position += 1
-            while open_drafts and open_drafts[-1].node.stop < position:
-                open_drafts.pop()
-            parent_kind = node.parent.kind if node.parent else None
-            if node.slot is Slot.TYPE and not typed and parent_kind in _ANNOTATED:
-                position = node.stop
-            elif position <= inner_stop:
-                self._add(node, _Draft(node, 0, is_message=False))
-            elif node.kind is Kind.BLOCK:
+        around: list[_Draft] = []
+        skips_types = not self.function.language.statically_typed
+        skipped_to = inner_to = 0
+        for node in top.walk():
+            index, kind = node.index, node.kind
+            while index >= draft.node.stop:
+                draft = around.pop()
+            if index < skipped_to:
+                continue
+            if skips_types and node.slot is Slot.TYPE and node.parent and node.parent.kind in _ANNOTATED:
+                skipped_to = node.stop
+            elif kind is Kind.BLOCK:
                 self.whole.append(f"{node.slot}{len(node.children)}")
+            elif index < inner_to:
+                self._add(node, inner := _Draft(node, 0))
+                self.whole += inner.form
             else:
-                if parent_kind is Kind.BLOCK or node.kind in _ARMS or (node.kind is Kind.IF and node.slot):
-                    is_message = node.kind is Kind.RAISE or is_logging(node)
-                    drafts.append(_Draft(node, len(open_drafts), is_message))
-                    open_drafts.append(drafts[-1])
-                self._add(node, open_drafts[-1])
-                if node.kind in DEFINITIONS and (node.kind is Kind.CLASS or node in self.separate):
-                    inner_stop = node.stop
+                if (node.slot is None and node.is_statement) or kind in _ARMS or (kind is Kind.IF and node.slot):
+                    around.append(draft)
+                    drafts.append(draft := _Draft(node, len(around) - 1))
+                self._add(node, draft)
+                inner_to = node.stop if kind is Kind.CLASS or node in self.separate else inner_to
         return drafts
 
     def _add(self, node: Node, draft: _Draft) -> None:
         kind = node.kind
         if kind is Kind.NAME:
-            whole, code, form = *self._mask(node, draft), "_"
+            whole, code = self._mask(node, draft)
         elif kind in _NAMES:
             whole = code = node.text
-            form = "_"
-            self.uses_self = self.uses_self or kind is Kind.SELF
+            if kind is Kind.TYPE:
+                self.type_names.add(whole)
+            elif kind is Kind.SELF:
+                self.uses_self = True
         elif kind in LITERALS:
             whole = token(node)
-            code, form = "'" if draft.is_message and kind is Kind.STRING else whole, "0"
+            code = "'" if kind is Kind.STRING and _is_message(draft.node) else whole
         else:
-            whole = code = form = _structure(node)
-            draft.works = draft.works or kind in _WORK
-            if kind is Kind.CALL and not draft.call:
-                draft.call = node
-            elif kind is Kind.TERNARY:
-                draft.ternary = node
+            draft.form.append(_structure(node))
+            return
+        draft.form.append("0" if kind in LITERALS else "_")
+        draft.leaves.append(code)
         self.whole.append(whole)
-        draft.code.append(code)
-        draft.form.append(form)
 
     def _mask(self, node: Node, draft: _Draft) -> tuple[str, str]:
         """A name as the whole function's hash sees it, and as its statement's does."""
         name = node.text
         if name in self.locals:
-            whole = self.numbers.setdefault(name, f"${len(self.numbers)}")
+            whole = self.numbers.get(name) or self.numbers.setdefault(name, f"${len(self.numbers)}")
         elif name == self.name and node.slot is Slot.CALLEE:
             return "$self", "$self"
         else:
@@ -187,6 +190,10 @@ class _Outliner:
                 return name, name
         # Free variables are masked as well, or dropping the statement that binds one would alter every use.
         return whole, draft.variables.setdefault(name, f"${len(draft.variables)}")
+
+
+def _is_message(statement: Node) -> bool:
+    return statement.kind is Kind.RAISE or is_logging(statement)
 
 
 def _structure(node: Node) -> str:
@@ -200,25 +207,23 @@ def _structure(node: Node) -> str:
     return " ".join(node.words) if kind is Kind.BINARY or kind is Kind.UNARY else kind
 
 
-def _finish(draft: _Draft) -> Step:
-    return Step(
-        code=crc32("\0".join(draft.code).encode()),
-        form=crc32("\0".join(draft.form).encode()),
-        weight=min(len(draft.code), _MAX_WEIGHT),
-        depth=draft.depth,
-        line=draft.node.line,
-        end_line=draft.node.end_line,
-        label=_label(draft),
-        works=draft.works,
-    )
+def _finish(draft: _Draft, form: str) -> Step:
+    node, form_hash = draft.node, crc32(form.encode())
+    header = [node, *node.walk_until(_BLOCKS)] if node.get(Slot.BODY) else node.walk()
+    working = [part for part in header if part.kind in _WORK]
+    code = crc32("\0".join(draft.leaves).encode(), form_hash)
+    weight = min(len(draft.form), _MAX_WEIGHT)
+    return Step(code, form_hash, weight, draft.depth, node.line, node.end_line, _label(node, working), bool(working))
 
 
-def _label(draft: _Draft) -> str:
-    node = draft.node
-    branch = node if node.kind is Kind.IF else draft.ternary
-    if branch and (condition := branch.get(Slot.CONDITION)):
-        return _check_label(condition)
-    if draft.call and node.kind not in (Kind.LOOP, Kind.RAISE) and (name := called_name(draft.call)).isidentifier():
+def _label(node: Node, working: list[Node]) -> str:
+    call = None
+    for part in working:
+        is_branch = part.kind is Kind.TERNARY or (part is node and part.kind is Kind.IF)
+        if is_branch and (condition := part.get(Slot.CONDITION)):
+            return _check_label(condition)
+        call = call or (part if part.kind is Kind.CALL else None)
+    if call and node.kind not in (Kind.LOOP, Kind.RAISE) and (name := called_name(call)).isidentifier():
         return f"call to `{name}`"
     return _LABELS.get(node.kind, "statement")
 

@@ -22,7 +22,7 @@ def are_twins(one: Body, other: Body) -> bool:
         other.test_scope,
     ):
         return True
-    if one.is_async != other.is_async or _differ_by_variant(one.name, other.name):
+    if one.is_async != other.is_async or _use_namesakes(one, other) or _differ_by_variant(one.name, other.name):
         return True
     if are_siblings(one, other) and _are_bound_to_their_classes(one, other):
         return True
@@ -36,26 +36,30 @@ def differ_in_types(one: Body, other: Body) -> bool:
 
 def are_siblings(one: Body, other: Body) -> bool:
     """Implementations of one method for different classes, which are expected to run alike."""
-    polymorphic = one.may_override or other.may_override or one.is_constructor or _are_namesakes(one, other)
+    polymorphic = one.may_override or other.may_override or one.is_constructor
     return bool(one.owner and other.owner) and one.name == other.name and polymorphic
 
 
 def are_one_family(one: Body, other: Body) -> bool:
     """Neighbouring members of a public API, such as `read` and `read_line`."""
-    neighbours = (one.at.path, one.owner) == (other.at.path, other.owner) and not (one.is_private or other.is_private)
-    return neighbours and not set(name_words(one.name)).isdisjoint(name_words(other.name))
+    neighbours = (
+        one.name != ""
+        and (one.at.path, one.owner) == (other.at.path, other.owner)
+        and not (one.is_private or other.is_private)
+    )
+    is_extension = one.name.startswith(other.name) or other.name.startswith(one.name)
+    return neighbours and (is_extension or not set(name_words(one.name)).isdisjoint(name_words(other.name)))
 
 
 def _are_bound_to_their_classes(one: Body, other: Body) -> bool:
     are_back_ends = basename(one.at.path) == basename(other.at.path) and one.at.path != other.at.path
     is_short = one.uses_self and len(one.steps) < _MIN_STEPS_FOR_OVERRIDES
-    return one.uses_super or is_short or are_back_ends or _are_namesakes(one, other)
+    return one.uses_super or is_short or are_back_ends
 
 
-def _are_namesakes(one: Body, other: Body) -> bool:
-    """Methods of two static types that only share a name."""
-    distinct = one.owner == other.owner and one.declares_owner and other.declares_owner
-    return distinct and bool(one.types) and one.uses_self and one.at.path != other.at.path
+def _use_namesakes(one: Body, other: Body) -> bool:
+    """Whether the same text means different types, as each file declares its own."""
+    return one.at.path != other.at.path and not one.own_types.isdisjoint(other.own_types)
 
 
 def _are_alternatives(one: Body, other: Body) -> bool:

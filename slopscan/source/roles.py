@@ -55,12 +55,15 @@ _GENERATED_HEADER = re.compile(
     re.MULTILINE,
 )
 _COMMAND_LINE = re.compile(
-    r"^(#!/|(import|from) (argparse|click|typer|fire|docopt|optparse)\b|if __name__ ==|package main\b"
-    r"|use (clap|structopt)\b|(pub )?(async )?fn main\(|(int|fun|void) main\("
-    r"|.{0,80}(['\"](commander|yargs|inquirer|@clack/prompts|github\.com/spf13/cobra)['\"]"
-    r"|static (void|int|async Task) [mM]ain\(|process\.argv))",
-    re.MULTILINE,
+    r"\n(#!/|(import|from) (argparse|click|typer|fire|docopt|optparse)\b|if __name__ ==|package main\b"
+    r"|use (clap|structopt)\b|(pub )?(async )?fn main\(|(int|fun|void) main\()"
 )
+_COMMAND_LINE_PHRASES = (
+    *("process.argv", "static void main(", "static void Main(", "static int Main(", "static async Task Main("),
+    *(f"{quote}{name}{quote}" for name in ("commander", "yargs", "inquirer", "@clack/prompts") for quote in "'\""),
+    '"github.com/spf13/cobra"',
+)
+_COMPILER_OUTPUT = re.compile(r"\n//# sourceMappingURL=|\.__wbindgen_\w+|function __webpack_require__")
 _HEADER_CHARACTERS = 1200
 _MINIFIED_LINE_LENGTH = 250
 
@@ -73,14 +76,15 @@ def role_from_path(path: str) -> Role:
 
 def origin_from_text(path: str, text: str) -> Role | None:
     """Whether a tool wrote this text."""
-    if _GENERATED_HEADER.search(_header(text)):
+    is_script = path.endswith("js")
+    if _GENERATED_HEADER.search(_header(text)) or (is_script and _COMPILER_OUTPUT.search(text)):
         return Role.GENERATED
     has_long_lines = len(text) > 1000 and len(text) / (text.count("\n") + 1) > _MINIFIED_LINE_LENGTH
-    return Role.MINIFIED if has_long_lines and path.endswith("js") else None
+    return Role.MINIFIED if has_long_lines and is_script else None
 
 
 def is_command_line(text: str) -> bool:
-    return _COMMAND_LINE.search(text) is not None
+    return bool(_COMMAND_LINE.search(f"\n{text}")) or any(phrase in text for phrase in _COMMAND_LINE_PHRASES)
 
 
 def _header(text: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Container, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from slopscan.syntax.kinds import Kind, Slot
@@ -21,6 +21,12 @@ _SPELLINGS = {
 }
 _OPERATOR = re.compile(r"[^\w\s]+|and|or|not|is|is not|in|not in|instanceof|typeof|delete|void")
 _QUOTED = re.compile(r"""[\w@$]*#*(\"\"\"|'''|["'`])(.*)\1#*""", re.DOTALL)
+
+
+@lru_cache(maxsize=4096)
+def _operator(words: tuple[str, ...]) -> str:
+    written = next((word for word in words if _OPERATOR.fullmatch(word)), "")
+    return _SPELLINGS.get(written, written)
 
 
 class Source:
@@ -95,17 +101,16 @@ class Node:
 
     @property
     def line(self) -> int:
-        return self.source.line_at(self.start)
+        return bisect_right(self.source.line_starts, self.start)
 
     @property
     def end_line(self) -> int:
-        return self.source.line_at(max(self.start, self.end - 1))
+        return bisect_right(self.source.line_starts, max(self.start, self.end - 1))
 
     @property
     def operator(self) -> str:
         """In C's spelling: `and` is `&&`, and `is` and `===` are `==`. `words` has the spelling as written."""
-        written = next((word for word in self.words if _OPERATOR.fullmatch(word)), "")
-        return _SPELLINGS.get(written, written)
+        return _operator(self.words)
 
     @property
     def unquoted(self) -> str:

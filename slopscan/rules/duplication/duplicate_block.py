@@ -64,5 +64,5 @@ def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
     remedy = "Move them into one function and call it from each place."
     if _is_whole_body(original):
         remedy = f"Call {original.body.title}, which does exactly this."
-    message = f"These {len(copy.steps)} statements of {copy.body.title} also stand in {where}{also}."
+    message = f"These {len(copy.steps)} statements also stand in {where}{also}."
     return Hit(copy.at, message, remedy, related=[original.at, *others])
