@@ -49,6 +49,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # Python flushes standard output once more as it exits, and would complain again.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
+    except Exception as error:
+        # Python would exit 1, which a gate's caller would take for findings.
+        sys.excepthook(type(error), error, error.__traceback__)
+        print("slopscan: the work was not done, because of a fault in slopscan itself.", file=sys.stderr)
+        return 2
     return status
 
 

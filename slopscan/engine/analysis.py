@@ -16,6 +16,7 @@ from slopscan.rules.catalogue import all_rules
 from slopscan.rules.rule import Hit, Rule
 from slopscan.source.roles import Role, is_command_line, origin_from_text
 from slopscan.source.text import decode
+from slopscan.syntax.build import TooDeepError
 from slopscan.syntax.languages import TEXT, language_of
 from slopscan.syntax.unit import Unit
 
@@ -25,7 +26,11 @@ _CONFLICT = ("\n<<<<<<< ", "\n=======\n", "\n>>>>>>> ")
 def analyse(entry: Entry, content: bytes, thresholds: Mapping[str, int]) -> Packed:
     text = decode(content)
     file = _triage(entry, text)
-    unit = parse_entry(entry, text, file, thresholds)
+    try:
+        unit = parse_entry(entry, text, file, thresholds)
+    except TooDeepError as error:
+        file = FileFacts(file.role, skipped=str(error))
+        unit = parse_entry(entry, text, file, thresholds)
     terms: set[str] = set()
     for collector in _collectors():
         if unit.language is TEXT and not collector.reads_text:

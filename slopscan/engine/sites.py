@@ -102,7 +102,7 @@ def _pair_by_likeness(old: list[Site], new: list[Site]) -> dict[Site, Site]:
         for was, count in shared.items():
             same_name = bool(site.name) and site.name.rpartition(".")[2] == was.name.rpartition(".")[2]
             likeness = count / len(site.marks | was.marks) + same_name * _MIN_LIKENESS / 2
-            if likeness >= _MIN_LIKENESS:
+            if likeness >= _MIN_LIKENESS and (count > 1 or same_name):
                 scored.append(((-likeness, site.path, site.line, was.path, was.line), site, was))
     origins: dict[Site, Site] = {}
     taken = set()

@@ -11,6 +11,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
+from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from typing import Any
 from slopscan.facts.store import Packed
 
 FILE_SECONDS = 30.0
+_WORKER_BYTES = 2_000_000_000
 _BATCH = 8
 _Task = tuple[Any, ...]
 _Work = Callable[..., Packed]
@@ -73,9 +75,19 @@ def _run_pool(
 
 def _prepare_worker() -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _limit_memory()
     gc.freeze()
     gc.set_threshold(200_000, 2, 2)
     threading.Thread(target=_exit_with_parent, daemon=True).start()
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        with suppress(OSError, ValueError):
+            inherited = int(Path("/proc/self/statm").read_text().split()[0]) * resource.getpagesize()
+            resource.setrlimit(resource.RLIMIT_AS, (inherited + _WORKER_BYTES,) * 2)
 
 
 def _exit_with_parent() -> None:

@@ -11,9 +11,15 @@ from slopscan.syntax.language import COMMON_FIELDS, Language, Refiner
 from slopscan.syntax.node import Node, Source
 from slopscan.syntax.shapes import SHAPES, attach_decorators
 
+MAX_DEPTH = 10_000
+"""Of the grammar's tree, in which each `+` of a long concatenation is a level."""
 _PUNCTUATION = frozenset(["(", ")", "[", "]", "{", "}", ",", ";", ":", ".", "\n", '"', "'", "`", "${", "=>"])
 _SKIP, _WORD, _MODIFIER, _COMMENT, _LEAF, _BRANCH = range(6)
 _LEAVES = frozenset({Kind.NAME, Kind.LABEL, Kind.TYPE, Kind.SELF, Kind.NUMBER, Kind.BOOLEAN, Kind.NULL})
+
+
+class TooDeepError(Exception):
+    """No person wrote this, and judging it would take time in proportion to the square of its depth."""
 
 
 class _Recipe(NamedTuple):
@@ -135,6 +141,8 @@ def _convert(cursor: tree_sitter.TreeCursor, table: _Table, parent: Node, commen
                 parent.children.append(node)
             elif cursor.goto_first_child():
                 stack.append(parent)
+                if len(stack) > MAX_DEPTH:
+                    raise TooDeepError(f"nested more than {MAX_DEPTH:,} levels deep")
                 parent = node
                 continue
             else:

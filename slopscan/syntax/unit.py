@@ -8,13 +8,14 @@ from functools import cached_property
 
 from slopscan.memo import Memo
 from slopscan.source.roles import Role
-from slopscan.syntax.build import link, parse
+from slopscan.syntax.build import TooDeepError, link, parse
 from slopscan.syntax.comments import Comment, join_runs, read_comment, read_docstring
 from slopscan.syntax.definitions import Class, Definition, Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node, Source
 
+MAX_BLOCK_DEPTH = 200
 _DIRECTIVE = re.compile(r"(^|[#/;]\s*)slopscan:\s*ignore\b")
 
 
@@ -44,6 +45,7 @@ class Unit(Memo):
             if node.kind is Kind.NAME and self.source.data[node.start : node.end] in language.self_names:
                 node.kind = Kind.SELF
             self._by_kind[node.kind].append(node)
+        _check_nesting(self.nodes(Kind.BLOCK))
         written = [read_comment(node) for node in comment_nodes]
         self.directives = [comment for comment in written if _DIRECTIVE.search(comment.text)]
         """Suppression comments. Rules do not see them among `comments`."""
@@ -138,3 +140,13 @@ class Unit(Memo):
         pattern = self.language.test_names
         named = pattern and not isinstance(function.parent, Function) and re.match(pattern, function.name)
         return function.has(Trait.TEST) or bool(named)
+
+
+def _check_nesting(blocks: Sequence[Node]) -> None:
+    ends: list[int] = []
+    for block in blocks:
+        while ends and ends[-1] <= block.index:
+            ends.pop()
+        ends.append(block.stop)
+        if len(ends) > MAX_BLOCK_DEPTH:
+            raise TooDeepError(f"its blocks are nested more than {MAX_BLOCK_DEPTH} deep")

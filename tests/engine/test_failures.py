@@ -5,11 +5,13 @@ import multiprocessing
 import os
 import re
 import signal
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from slopscan.cli import main
+from slopscan.cli import main, scan
 from slopscan.engine import analysis, workers
 from slopscan.facts import store
 from slopscan.folders import cache_folder
@@ -29,11 +31,18 @@ def hang():
     re.match(r"(a*)*b", "a" * 100)
 
 
+def gorge():
+    return bytearray(3_000_000_000)
+
+
 def refuse():
     raise ImportError("no such grammar")
 
 
-@pytest.mark.parametrize(("fault", "cause"), [(crash, "crashed"), (hang, "ran for more"), (refuse, "no such grammar")])
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [(crash, "crashed"), (hang, "ran for more"), (gorge, "MemoryError"), (refuse, "no such grammar")],
+)
 def test_a_parser_that_fails_costs_one_file(repo, monkeypatch, capsys, fault, cause):
     with monkeypatch.context() as patch:
         patch.setattr(workers, "FILE_SECONDS", 2)
@@ -121,3 +130,36 @@ def test_eight_scans_at_once(repo):
         outputs = set(pool.map(lambda _: repo.run("--all", "--select=2").stdout, range(8)))
     assert outputs == {repo.run("--all", "--select=2", "--no-cache").stdout}
     assert "1 error and 40 warnings" in outputs.pop()
+
+
+def test_a_fault_of_our_own_is_not_taken_for_findings(repo, monkeypatch, capsys):
+    monkeypatch.setattr(scan, "run_scan", lambda *_: refuse())
+    assert main(["--all", "--gate", "--root", str(repo.root)]) == 2
+    assert "was not done" in capsys.readouterr().err
+
+
+INTERRUPTED = """
+import os, signal, sys
+from slopscan.cli import main
+from slopscan.facts import store
+
+def interrupted(entries):
+    yield from entries[:100]
+    {}
+
+add = store.Store.add
+store.Store.add = lambda self, entries: add(self, interrupted(entries))
+sys.exit(main(["--all", "--jobs=2"]))
+"""
+
+
+@pytest.mark.parametrize(
+    ("ending", "status"), [("os.killpg(0, signal.SIGINT)", 130), ("os.kill(os.getpid(), signal.SIGKILL)", -9)]
+)
+def test_an_end_in_mid_write_leaves_no_worker_and_a_sound_cache(repo, ending, status):
+    """The output pipes close only when every worker has gone, so a survivor would hang this test."""
+    repo.write({f"m{n}.py": TWO_WAYS for n in range(400)})
+    command = [sys.executable, "-c", INTERRUPTED.format(ending)]
+    done = subprocess.run(command, cwd=repo.root, capture_output=True, start_new_session=True)
+    assert (done.returncode, done.stdout, done.stderr) == (status, b"", b"")
+    assert len(repo.found(all=True)) == 400
