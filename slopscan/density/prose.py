@@ -1,11 +1,11 @@
 """The words of a comment, in a form that can be compared with the words of code."""
 
-import re
 from functools import cache
 
+from slopscan.patterns import regex
 from slopscan.syntax.queries import name_words
 
-DIRECTIVE = re.compile(
+DIRECTIVE = regex(
     r"\s*([!@$+#<%]|-\*-|(?i:noqa|nolint|nosec|nosonar|nopmd|noinspection|pragma|shellcheck|eslint|jshint|jslint"
     r"|prettier-|biome-|deno-|istanbul|[cv]8 |webpack|clang-format|lcov_|resharper|spdx-|copyright|(end)?region\b"
     r"|falls? ?thr|language=|globals? \w+[,:]|exported \w+$|requires -)|export \w+$|line \S+:\d"
@@ -14,8 +14,8 @@ DIRECTIVE = re.compile(
 )
 """Matches the start of a comment that a tool reads."""
 
-_ENDING = re.compile(r"(?<=...)(ing|ed|(?<!s)s)$")
-_DOUBLED = re.compile(r"(.)\1$")
+_ENDING = regex(r"(?<=...)(ing|ed|(?<!s)s)$")
+_DOUBLED = regex(r"(.)\1$")
 _SYNONYMS = """
     config configuration configure cfg conf, init initialize initialise initialization, db database, dir directory
     folder, err error exception exc, msg message, param parameter, arg argument, req request, res resp response,

@@ -3,6 +3,7 @@
 import re
 
 from slopscan.density.prose import DIRECTIVE, stems
+from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.definitions import Class, Definition, Function
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot, Trait
@@ -10,9 +11,9 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, is_logging
 from slopscan.syntax.unit import Unit
 
-_PLAIN = re.compile(r"(?:(?:Step )?\d+[.:)] +)?([A-Za-z][\w' ,`.-]{2,78}?)(?:\(\))?[.:]?")
-_MORE_THAN_WORDS = re.compile(r"\.\.|--|\[\]|\bas.is\b")
-_STRING = re.compile(r"""(["'`])(?![\w.-]+\1[\])])(.*?)(\1|\Z)""", re.DOTALL)
+_PLAIN = regex(r"(?:(?:Step )?\d+[.:)] +)?([A-Za-z][\w' ,`.-]{2,78}?)(?:\(\))?[.:]?")
+_MORE_THAN_WORDS = regex(r"\.\.|--|\[\]|\bas.is\b")
+_STRING = regex(r"""(["'`])(?![\w.-]+\1[\])])(.*?)(\1|\Z)""", re.DOTALL)
 """Any string but a key such as `["name"]`. A comment that sums up a query or a long literal is of some help."""
 _GLUE = stems("the a an this that these its their our of to for from in into on with by and as at is are it we given")
 _FILLER = stems("all each every new current now then up out over through value variable object instance data result")
@@ -34,7 +35,7 @@ _IMPLIED = {
 }
 """By the kind of a statement, the words that only name what such a statement does."""
 _SPELLED_OUT = [
-    (re.compile(pattern), stems(words))
+    (regex(pattern), stems(words))
     for pattern, words in {
         r"\+\+|\+= ?1\b": "increment increase one 1",
         r"--|-= ?1\b": "decrement decrease one 1",
@@ -69,16 +70,16 @@ _DOC_FILLER = _GLUE | stems(
 )
 _SELF_REFERENCE = stems("function method class")
 _CONSTRUCTING = stems("init construct constructor")
-_SECTION = re.compile(
+_SECTION = regex(
     r"^\s*(Args|Arguments|Parameters|Returns|-{3,}):?\s*$|</?(summary|returns|param)\b( name=)?"
     r"|^\s*[@:](param|returns?|brief)\b|^\s*\.(SYNOPSIS|PARAMETER)",
     re.MULTILINE,
 )
-_PLAIN_DOC = re.compile(r"[\w\s.,:'`$\">()\[\]-]+")
-_TITLE = re.compile(r"(?i)^\S+$|(:|functions|methods|helpers|classes)$")
+_PLAIN_DOC = regex(r"[\w\s.,:'`$\">()\[\]-]+")
+_TITLE = regex(r"(?i)^\S+$|(:|functions|methods|helpers|classes)$")
 _MOST_WORDS_BEYOND_NAME = 3
 _LONGEST_DOC = 400
-_INERT_DECORATORS = re.compile(r"(.*\.)?(staticmethod|classmethod|property|setter|fixture|dataclass|mark\.\w+|Test)")
+_INERT_DECORATORS = regex(r"(.*\.)?(staticmethod|classmethod|property|setter|fixture|dataclass|mark\.\w+|Test)")
 _DOCUMENTS_PUBLIC_API = frozenset("go rust java csharp kotlin scala swift dart elixir c cpp objc lua".split())
 """Languages whose compilers, linters or documentation tools ask for a doc comment on everything public."""
 _PLAIN_COMMENTS_DOCUMENT = frozenset({"go", "ruby", "c", "cpp", "objc", "lua", "bash"})

@@ -7,20 +7,21 @@ from pathlib import Path
 from typing import Any
 
 from slopscan.hosts.host import Payload
+from slopscan.patterns import regex
 from slopscan.session.events import Event, Request
 
-_EDIT_TOOL = re.compile(
+_EDIT_TOOL = regex(
     r"write(_file)?|(multi|notebook)?edit|create(_file)?|delete(_file)?|replace|(apply_)?patch|str_replace(_editor)?"
     r"|fs_(write|append)|(multi_)?replace_string_in_file|insert_edit_into_file",
     re.IGNORECASE,
 )
-_SHELL_TOOL = re.compile(
+_SHELL_TOOL = regex(
     r"bash|shell|powershell|exec|run_shell_command|run_in_terminal|execute_(bash|pwsh)|control_bash_process",
     re.IGNORECASE,
 )
 _PATH_KEYS = ("file_path", "filePath", "path", "notebook_path", "targetFile")
 _PATCH_KEYS = ("command", "input", "patch", "patchText")
-_PATCHED_FILE = re.compile(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
+_PATCHED_FILE = regex(r"^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+?)\r?$", re.MULTILINE)
 
 
 def text(payload: Payload, *keys: str) -> str:

@@ -1,6 +1,5 @@
 """The folders of a tree, and what may lie in them without being tracked."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,9 +8,10 @@ from posixpath import dirname, join
 
 from slopscan.errors import ScanError
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.settings import glob_matcher
 
-_BUILT = re.compile(
+_BUILT = regex(
     r"(^|/)(dist|build|out|target|node_modules|vendor|_*gen(erated)?_*|\.\w[^/]*|\+types)(/|$)"
     r"|[._-](gen|generated|pb|pb2|pb2_grpc)(\.[^/]*)?$|(^|/)\$types|\.(node|wasm)$"
 )

@@ -1,6 +1,5 @@
 """Which package a file belongs to, and whether that package is a library or an application."""
 
-import re
 import tomllib
 from collections.abc import Callable
 from posixpath import dirname, join
@@ -8,6 +7,7 @@ from posixpath import dirname, join
 import msgspec
 
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.source.tree import Tree
 from slopscan.syntax.languages import language_of
 
@@ -18,7 +18,7 @@ _MANIFESTS = {
     "rust": ("Cargo.toml",),
     "java": ("pom.xml", "build.gradle", "build.gradle.kts"),
 }
-_JVM_APPLICATION = re.compile(
+_JVM_APPLICATION = regex(
     r"spring-boot-maven-plugin|<packaging>war|com\.android\.application|id\W+(application|org\.springframework\.boot)\W"
 )
 

@@ -5,13 +5,14 @@ from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.node import Node
 
-_OPENER = re.compile(r"/\*+!?|//[/!]?|<#|#+|--\[=*\[|--+|=begin|<!--")
-_CLOSER = re.compile(r"(\*+/|#>|\]=*\]|=end|-->)$")
-_MARGIN = re.compile(r"^[ \t]*\*(?!\*) ?", re.MULTILINE)
-_DOC_OPENER = re.compile(r"/\*[*!][^*/]|//[/!](?!/)|---(?!-)|<#")
+_OPENER = regex(r"/\*+!?|//[/!]?|<#|#+|--\[=*\[|--+|=begin|<!--")
+_CLOSER = regex(r"(\*+/|#>|\]=*\]|=end|-->)$")
+_MARGIN = regex(r"^[ \t]*\*(?!\*) ?", re.MULTILINE)
+_DOC_OPENER = regex(r"/\*[*!][^*/]|//[/!](?!/)|---(?!-)|<#")
 _BLOCK_OPENERS = ("/*", "<#", "--[", "=begin", "<!--")
 
 

@@ -4,13 +4,14 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import bound_names, dotted
 
-_DECORATOR_NAME = re.compile(r"[\w.:\\]+")
-_IDENTIFIER = re.compile(r"[^\W\d]\w*")
+_DECORATOR_NAME = regex(r"[\w.:\\]+")
+_IDENTIFIER = regex(r"[^\W\d]\w*")
 _ABSTRACT = frozenset({"abstractmethod", "abstractproperty", "overload"})
 
 

@@ -6,6 +6,7 @@ from collections.abc import Container, Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import accumulate
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot
 
 _SPELLINGS = {
@@ -19,8 +20,8 @@ _SPELLINGS = {
     "~=": "!=",
     ":=": "=",
 }
-_OPERATOR = re.compile(r"[^\w\s]+|and|or|not|is|is not|in|not in|instanceof|typeof|delete|void")
-_QUOTED = re.compile(r"""[\w@$]*#*(\"\"\"|'''|["'`])(.*)\1#*""", re.DOTALL)
+_OPERATOR = regex(r"[^\w\s]+|and|or|not|is|is not|in|not in|instanceof|typeof|delete|void")
+_QUOTED = regex(r"""[\w@$]*#*(\"\"\"|'''|["'`])(.*)\1#*""", re.DOTALL)
 
 
 @lru_cache(maxsize=4096)

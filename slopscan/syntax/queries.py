@@ -1,19 +1,17 @@
 """Small questions about nodes that many rules ask."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import DEFINITIONS, LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.wording import shortened
 
-_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
-_LOGGER = re.compile(r"(?i)(^|[._$@])(log|logger|logging|console|slog|tracing|nslog|warnings)(\.|$)")
-_PRINTERS = re.compile(
-    r"e?print(ln|f)?|puts|echo|(fmt|System\.(out|err)|Console)\..*|debug|info|warn|error|trace|Write-\w+"
-)
+_WORD = regex(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|[^\W\dA-Za-z_]+")
+_LOGGER = regex(r"(?i)(^|[._$@])(log|logger|logging|console|slog|tracing|nslog|warnings)(\.|$)")
+_PRINTERS = regex(r"e?print(ln|f)?|puts|echo|(fmt|System\.(out|err)|Console)\..*|debug|info|warn|error|trace|Write-\w+")
 _NOT_BINDING = frozenset({Kind.MEMBER, Kind.INDEX, Kind.UNARY, Kind.FUNCTION})
 _QUOTE_LENGTH = 60
 

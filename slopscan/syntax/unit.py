@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from slopscan.memo import Memo
+from slopscan.patterns import regex
 from slopscan.source.roles import Role
 from slopscan.syntax.build import TooDeepError, link, parse
 from slopscan.syntax.comments import Comment, join_runs, read_comment, read_docstring
@@ -16,7 +17,7 @@ from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node, Source
 
 MAX_BLOCK_DEPTH = 200
-_DIRECTIVE = re.compile(r"(^|[#/;]\s*)slopscan:\s*ignore\b")
+_DIRECTIVE = regex(r"(^|[#/;]\s*)slopscan:\s*ignore\b")
 
 
 class Unit(Memo):

@@ -36,6 +36,10 @@ def _draw(node):
         return slot + node.text
     if node.kind is Kind.BLOCK:
         return f"{slot}{{{inside}}}"
-    marks = [node.operator] if node.kind in _WITH_OPERATOR else sorted(set(node.words) & {word.lower() for word in vars(Trait)})
+    marks = (
+        [node.operator]
+        if node.kind in _WITH_OPERATOR
+        else sorted(set(node.words) & {word.lower() for word in vars(Trait)})
+    )
     noted = f"[{' '.join(marks)}]" if marks else ""
     return f"{slot}{node.kind}{noted}({inside or node.text})"

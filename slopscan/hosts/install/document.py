@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from slopscan.hosts.setup import Keys
+from slopscan.patterns import regex
 
 _STRING = r'(?P<kept>"(?:[^"\\]|\\.)*")'
-_COMMENT = re.compile(rf"{_STRING}|//[^\r\n]*|/\*[\s\S]*?\*/|\A\ufeff")
-_TRAILING_COMMA = re.compile(rf"{_STRING}|,(?=\s*[\]}}])")
-_BETWEEN = re.compile(r"[\s,:]*")
+_COMMENT = regex(rf"{_STRING}|//[^\r\n]*|/\*[\s\S]*?\*/|\A\ufeff")
+_TRAILING_COMMA = regex(rf"{_STRING}|,(?=\s*[\]}}])")
+_BETWEEN = regex(r"[\s,:]*")
 _BLANK = " \t\r\n"
 _decode = json.JSONDecoder().raw_decode
 

@@ -7,9 +7,10 @@ from pathlib import Path
 
 from slopscan.hosts.host import Host
 from slopscan.hosts.setup import Launch
+from slopscan.patterns import regex
 from slopscan.session.events import SILENCE, Answer, Event
 
-MANAGED = re.compile(r"slopscan hook [a-z-]+ --host [a-z-]+( --project)? --managed(?![\w-])")
+MANAGED = regex(r"slopscan hook [a-z-]+ --host [a-z-]+( --project)? --managed(?![\w-])")
 """Marks an entry as ours. It lies in the command, as some hosts drop a file over a key that they do not know."""
 STOP_SECONDS, OTHER_SECONDS = 600, 30
 # Either set of flags keeps the working folder and PYTHONPATH, and so the scanned repository, off the import path.

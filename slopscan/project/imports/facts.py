@@ -1,6 +1,5 @@
 """Imports and module surfaces as stored facts, with the keys that lead from a file to its importers."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from posixpath import dirname, join, normpath
@@ -10,6 +9,7 @@ from msgspec.structs import replace
 
 from slopscan.facts.collector import Collector
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement, Surface
 from slopscan.project.imports.reading import import_statements, imported_name_uses, surface_of
 from slopscan.syntax.kinds import Kind, Slot
@@ -18,7 +18,7 @@ from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
 _FOLDER_FILES = frozenset({"index", "__init__", "mod", "lib", "main", "src"})
-_SEPARATOR = re.compile(r"::|\.")
+_SEPARATOR = regex(r"::|\.")
 _BINDING_SLOTS = (Slot.TARGET, Slot.PATTERN, Slot.NAME)
 
 

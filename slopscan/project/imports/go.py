@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement, Surface
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.unit import Unit
 
-_MAJOR_VERSION = re.compile(r"[/.]v\d+$")
-_EXPORTED = re.compile(r"\b[A-Z]\w*")
-_IGNORED_BY_BUILD = re.compile(r"^//\s?(go:build|\+build) (ignore|tools)", re.MULTILINE)
+_MAJOR_VERSION = regex(r"[/.]v\d+$")
+_EXPORTED = regex(r"\b[A-Z]\w*")
+_IGNORED_BY_BUILD = regex(r"^//\s?(go:build|\+build) (ignore|tools)", re.MULTILINE)
 
 
 def statements(unit: Unit) -> Iterator[Statement]:

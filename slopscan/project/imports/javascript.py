@@ -1,17 +1,17 @@
 """The imports and exports of ES and CommonJS modules."""
 
-import re
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement, Surface
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import bound_names, dotted
 from slopscan.syntax.unit import Unit
 
-_COMMONJS_TARGET = re.compile(r"(?:module\.)?exports(?:\.([\w$]+))?")
-_COMMONJS = re.compile(r"module\.exports\b|\bexports\s*[.\[,)=]")
-_EXPECTS_ERROR = re.compile(r"@ts-(ignore|expect-error)|import/no-unresolved")
+_COMMONJS_TARGET = regex(r"(?:module\.)?exports(?:\.([\w$]+))?")
+_COMMONJS = regex(r"module\.exports\b|\bexports\s*[.\[,)=]")
+_EXPECTS_ERROR = regex(r"@ts-(ignore|expect-error)|import/no-unresolved")
 
 
 def statements(unit: Unit) -> Iterator[Statement]:

@@ -1,20 +1,20 @@
 """Python's imports and module-level names."""
 
-import re
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement, Surface
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import bound_names
 from slopscan.syntax.unit import Unit
 
-_CATCHES_IMPORT = re.compile(r"ImportError|ModuleNotFoundError|\b(Base)?Exception\b")
-_PROBES = re.compile(r"version|platform|os\.name|find_spec|(?i:\b_?(has|have|is|use)_|available|installed|\bpy\d)")
+_CATCHES_IMPORT = regex(r"ImportError|ModuleNotFoundError|\b(Base)?Exception\b")
+_PROBES = regex(r"version|platform|os\.name|find_spec|(?i:\b_?(has|have|is|use)_|available|installed|\bpy\d)")
 _GUARDS = {Kind.WITH: _CATCHES_IMPORT, Kind.IF: _PROBES}
-_TYPING = re.compile(r"(\w+\.)?(TYPE_CHECKING|MYPY)\b|False$")
+_TYPING = regex(r"(\w+\.)?(TYPE_CHECKING|MYPY)\b|False$")
 _DYNAMIC_NAMES = ("globals()", "locals()", "vars()", "sys.modules[", "exec(", "__path__", "global_enum", "_convert_(")
-_GLOBAL = re.compile(r"global ([\w, ]+)")
+_GLOBAL = regex(r"global ([\w, ]+)")
 
 
 def statements(unit: Unit) -> Iterator[Statement]:

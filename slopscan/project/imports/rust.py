@@ -1,17 +1,17 @@
 """Rust's `use` trees, `mod` declarations and module-level names."""
 
-import re
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement, Surface
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
-_TOKEN = re.compile(r"//.*|/\*[\s\S]*?\*/|(?:r#)?(\w+|[{},*])")
-_ITEM = re.compile(r"\b(?:fn|struct|enum|union|trait|type|const|static|mod|macro_rules!)\s+(?:mut |fn |r#)?(\w+)")
-_GENERATOR = re.compile(r"\bpath\s*=|Builder|Discriminants|EnumIter|Derive[A-Z]|pin_project|automock|Archive|GraphQL")
-_EXPORTED_MACRO = re.compile(r"#\[macro_export[\s\S]{0,400}?macro_rules!\s*(\w+)")
+_TOKEN = regex(r"//.*|/\*[\s\S]*?\*/|(?:r#)?(\w+|[{},*])")
+_ITEM = regex(r"\b(?:fn|struct|enum|union|trait|type|const|static|mod|macro_rules!)\s+(?:mut |fn |r#)?(\w+)")
+_GENERATOR = regex(r"\bpath\s*=|Builder|Discriminants|EnumIter|Derive[A-Z]|pin_project|automock|Archive|GraphQL")
+_EXPORTED_MACRO = regex(r"#\[macro_export[\s\S]{0,400}?macro_rules!\s*(\w+)")
 
 
 def statements(unit: Unit) -> Iterator[Statement]:

@@ -1,8 +1,9 @@
 """How the names of Python distributions relate to the names that they are imported by."""
 
-import re
 import sys
 from functools import cache
+
+from slopscan.patterns import regex
 
 
 def _table(rows: str) -> dict[str, list[str]]:
@@ -43,7 +44,7 @@ _IMPORTED_BY_NAME = frozenset(
     selenium sentry-sdk simplejson spacy sqlalchemy sqlmodel streamlit stripe structlog sympy tabulate tenacity
     tensorflow termcolor toml toolz torch tqdm transformers typer ujson xmltodict backoff flask-cors""".split()
 )
-_RUN_OR_LOADED = re.compile(
+_RUN_OR_LOADED = regex(
     r"(pytest|flake8|mypy|sphinx|mkdocs|types|jupyter\w*|opentelemetry|nvidia|psycopg2?|mysql\w*|tree-sitter)(-.*)?"
     r"|.*-(stubs|cli|bin|plugin|driver|backend|theme)|pip|setuptools.*|wheel|build|twine|black|ruff|isort|pylint|tox|nox"
     r"|pyright|bandit|coverage|pre-commit|ipython|ipykernel|notebook|hatch.*|poetry.*|cython|gunicorn|uvicorn|hypercorn"
@@ -65,7 +66,7 @@ _FROM_A_HOST = frozenset(
     CoreFoundation Foundation AppKit objc apt rospy rclpy qgis""".split()
 )
 """Supplied by the program or system that runs the code."""
-_AFFIX = re.compile(r"^(python-|py-?|django-)|-?(py|python|sdk|client|binary|\d+)$")
+_AFFIX = regex(r"^(python-|py-?|django-)|-?(py|python|sdk|client|binary|\d+)$")
 _FILLER = frozenset({"py", "python", "python3", "lib", "sdk", "api", "client", "core", "utils", "tools"})
 
 

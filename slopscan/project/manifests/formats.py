@@ -6,18 +6,19 @@ import tomllib
 from collections.abc import Callable
 from functools import partial
 
+from slopscan.patterns import regex
 from slopscan.project.manifests import python
 from slopscan.project.manifests.model import Dependency, Manifest
 
 Reader = Callable[[str], Manifest]
 
-_REQUIREMENTS = re.compile(r"(^|/)([^/]*requirements[^/]*|requirements/[^/]+)\.(txt|in|pip)$")
-_MAIN_REQUIREMENTS = re.compile(r"(^|/)requirements([/_-](base|common|main|prod\w*))?\.(txt|in)$")
+_REQUIREMENTS = regex(r"(^|/)([^/]*requirements[^/]*|requirements/[^/]+)\.(txt|in|pip)$")
+_MAIN_REQUIREMENTS = regex(r"(^|/)requirements([/_-](base|common|main|prod\w*))?\.(txt|in)$")
 _NODE_TABLES = ("dependencies", "devDependencies", "peerDependencies", "optionalDependencies")
-_GO_MODULE = re.compile(r'^module\s+"?([^\s"]+)', re.MULTILINE)
-_GO_REQUIREMENT = re.compile(r'^\s*(?:require\s+)?"?([\w.~/-]+)"?\s+v\d\S*[ \t]*(//.*)?$', re.MULTILINE)
-_MAVEN = re.compile(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
-_GRADLE = re.compile(r"""(?:mplementation|api|Only|Processor|kapt)\W+([\w.-]+):([\w.-]+)""")
+_GO_MODULE = regex(r'^module\s+"?([^\s"]+)', re.MULTILINE)
+_GO_REQUIREMENT = regex(r'^\s*(?:require\s+)?"?([\w.~/-]+)"?\s+v\d\S*[ \t]*(//.*)?$', re.MULTILINE)
+_MAVEN = regex(r"<dependency>\s*<groupId>([^<]+)</groupId>\s*<artifactId>([^<]+)<")
+_GRADLE = regex(r"""(?:mplementation|api|Only|Processor|kapt)\W+([\w.-]+):([\w.-]+)""")
 
 
 def format_of(path: str) -> tuple[str, Reader] | None:

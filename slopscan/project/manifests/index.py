@@ -1,11 +1,11 @@
 """The manifests of a tree, and which of them speak for a file."""
 
-import re
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from posixpath import dirname, join, normpath
 
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.project.layout import Layout, folders_above
 from slopscan.project.manifests.formats import Reader, format_of
 from slopscan.project.manifests.model import Manifest
@@ -14,14 +14,14 @@ from slopscan.project.manifests.python import read_requirements
 # Valid TOML or JSON may still have the wrong shape, which shows as one of the last two.
 _MALFORMED = (ValueError, SyntaxError, RecursionError, TypeError, AttributeError)
 _OTHER_SOURCES = {
-    "python": re.compile(
+    "python": regex(
         r"(poetry|uv|pdm|pixi|Pipfile)\.lock|pylock.*\.toml|(tox|pixi|hatch)\.(ini|toml)|noxfile\.py"
         r"|(environment|conda).*\.ya?ml|constraints.*\.txt|Dockerfile.*"
     ),
-    "javascript": re.compile(r"package-lock\.json|npm-shrinkwrap\.json|(yarn|bun)\.lock|pnpm-lock\.yaml|deno\.jsonc?"),
-    "go": re.compile(r"go\.work"),
+    "javascript": regex(r"package-lock\.json|npm-shrinkwrap\.json|(yarn|bun)\.lock|pnpm-lock\.yaml|deno\.jsonc?"),
+    "go": regex(r"go\.work"),
 }
-_WORD = re.compile(r"@?\w[\w./-]*")
+_WORD = regex(r"@?\w[\w./-]*")
 
 
 @dataclass

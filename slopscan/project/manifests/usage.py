@@ -4,6 +4,7 @@ import re
 from posixpath import join
 
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.project.imports.facts import IMPORTS
 from slopscan.project.layout import folders_above
 from slopscan.project.manifests import distributions
@@ -12,10 +13,10 @@ from slopscan.project.manifests.index import package_folder
 from slopscan.project.manifests.model import Manifest
 from slopscan.syntax.languages import language_of
 
-_NOT_EVIDENCE = re.compile(
+_NOT_EVIDENCE = regex(
     r"(\.(md|rst|txt|lock|sum|map|png|jpe?g|gif|ico|svg|pdf|woff2?|mo|po|orig)|-lock\.(json|yaml)|PKG-INFO|METADATA)$"
 )
-_NODE_IMPLICIT = re.compile(
+_NODE_IMPLICIT = regex(
     r"@types/.*|@babel/.*|typescript|tslib|core-js.*|regenerator-runtime|react|react-dom|react-is|react-native-.*|expo-.*"
     r"|@emotion/.*|@popperjs/core|@angular/.*|zone\.js|reflect-metadata|@nestjs/platform-.*|sharp|sass|less|postcss"
     r"|autoprefixer|tailwindcss|prisma|@prisma/client|pino-pretty|bufferutil|utf-8-validate|ts-node|tsx"
@@ -31,8 +32,8 @@ _NODE_PEERS = {
     "chart.js": "react-chartjs-2 vue-chartjs",
 }
 _NODE_LOCKS = ("package-lock.json", "pnpm-lock.yaml", "yarn.lock")
-_PEER_TABLE = re.compile(r'"peerDependencies":\s*\{[^}]*|peerDependencies:\n(?:\s+\S+: .*\n)+')
-_LINKED_CRATE = re.compile(r".*[-_](sys|src)|openssl|getrandom|serde")
+_PEER_TABLE = regex(r'"peerDependencies":\s*\{[^}]*|peerDependencies:\n(?:\s+\S+: .*\n)+')
+_LINKED_CRATE = regex(r".*[-_](sys|src)|openssl|getrandom|serde")
 
 
 def import_keys(language: str, dependency: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.project.references.declared import Declared, Reach, is_default_export
 from slopscan.project.references.lineages import PLAIN_BASES, base_names
 from slopscan.syntax.definitions import Class, Function, decorator_name
@@ -15,7 +16,7 @@ _INERT_DECORATORS = frozenset(
     " doc cfg repr serde allow".split()
 )
 """They change a definition, but hand it to nobody."""
-_KEPT_ON_PURPOSE = re.compile(
+_KEPT_ON_PURPOSE = regex(
     r"(allow|expect)\([^)]*(dead_code|unused)|SuppressWarnings\(.*[uU]nused|no-unused|noUnused|nolint|lint:ignore"
     r"|noqa(?!: *[A-EG-T])|[uU]nused-?(Function|Class|private)|@public\b|@api\b|^//(export|go:)|@ts-expect-error",
     re.MULTILINE,
@@ -40,7 +41,7 @@ _LOADED_BY_PATH = {
     r"|middleware|proxy|instrumentation[\w-]*|sitemap|robots|manifest|[\w-]*(icon|-image)|mdx-components|gatsby-\w+"
     r"|gulpfile|entry[.-]\w+|hooks\.\w+|[\w.-]*\.?config|[\w.-]+rc|worker|main|index|schema|[\w.-]+\.entity)\.\w+$",
 }
-_DEFAULTS_IMPORTED_BY_HAND = re.compile(r"(^|/)(components|hooks|utils|lib|helpers)/")
+_DEFAULTS_IMPORTED_BY_HAND = regex(r"(^|/)(components|hooks|utils|lib|helpers)/")
 
 
 def is_used_implicitly(unit: Unit, declared: Declared) -> bool:

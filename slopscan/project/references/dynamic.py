@@ -4,27 +4,28 @@ import re
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
+from slopscan.patterns import regex
 from slopscan.syntax.unit import Unit
 
 _REFLECTION = (
     *("getattr(", "globals()", "locals()", "vars(", "dir(", "getmembers(", "__dict__", "methodcaller("),
     *("this[", "[`", "['", "Reflect.", "MethodByName(", "Method(", "Methods(", "eval("),
 )
-_PREFIX = re.compile(r"""["'`](\w+)(?:\$?\{|%s|["'`]\s*\+|(?<=_)["'`])""")
-_SUFFIX = re.compile(r"""(?:\}|%s|\+\s*["']|ends[wW]ith\(["'])(\w+)["'`]""")
+_PREFIX = regex(r"""["'`](\w+)(?:\$?\{|%s|["'`]\s*\+|(?<=_)["'`])""")
+_SUFFIX = regex(r"""(?:\}|%s|\+\s*["']|ends[wW]ith\(["'])(\w+)["'`]""")
 _LOADERS = {
-    "python": re.compile(
+    "python": regex(
         r"(?:import_module|__import__|iter_modules|walk_packages|spec_from_file_location|from_object|getmembers"
         r"|vars|dir)\((.*)|getattr\(([\w.]+), *[^\"' ]"
     ),
-    "javascript": re.compile(
+    "javascript": regex(
         r"(?:meta\.glob\w*(?:<.*?>)?|require\.context|readdir\w*)\((.*)|(?:import|require)\((.*[$+].*)"
     ),
 }
-_WHOLE_IMPORT = re.compile(
+_WHOLE_IMPORT = regex(
     r"""\* as (\w+) from ["'](.*?)["']|(?:const|let|var) (\w+) = (?:require|await import)\(["'](.*?)["']"""
 )
-_BOUNDARY = re.compile(r"(?<=_)|(?=_)|(?<=[a-z])(?=[A-Z])")
+_BOUNDARY = regex(r"(?<=_)|(?=_)|(?<=[a-z])(?=[A-Z])")
 
 
 def computed_names(unit: Unit) -> frozenset[str]:

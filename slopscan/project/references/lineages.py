@@ -8,11 +8,12 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.syntax.definitions import Class
 from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
-PLAIN_BASES = re.compile(
+PLAIN_BASES = regex(
     r"object|ABC|Generic|Protocol|NamedTuple|TypedDict|BaseModel|(Int|Str)?Enum|str|int|Exception|\w*Error"
 )
 """Bases from outside that neither register a subclass nor call a private method of it."""

@@ -12,6 +12,7 @@ from msgspec import Struct
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.project.references.dynamic import computed_names
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.languages import language_of
@@ -20,9 +21,9 @@ from slopscan.syntax.unit import Unit
 MIN_NAME_LENGTH = 3
 WORD = re.compile(rb"[A-Za-z_\x80-\xff][\w\x80-\xff]{2,}")
 _QUOTED_WORD = re.compile(rb"""["'#](\w{3,})["']""")
-_READ_BY_TOOLS = re.compile(r"\A(go:|export |type:)|@\w+\s*\{|>>> |@jsx|#include")
-_LOCK_FILE = re.compile(r"[.-]lock\.(json|yaml)$")
-_UNREAD_MENTIONERS = re.compile(
+_READ_BY_TOOLS = regex(r"\A(go:|export |type:)|@\w+\s*\{|>>> |@jsx|#include")
+_LOCK_FILE = regex(r"[.-]lock\.(json|yaml)$")
+_UNREAD_MENTIONERS = regex(
     r"(^|/)(Dockerfile[^/]*|Procfile|[Mm]akefile|[Jj]ustfile|entry_points\.txt|META-INF/services/[^/]+|bin/[^/.]+)$"
     r"|\.(vue|svelte|astro|pug|njk|twig|liquid|mako|htm|gohtml|templ|jsp|ftl|vm|fxml|xhtml|groovy|pro|s|S|y|in|tf"
     r"|pyx|pxd|kv|qml|conf|service|spec|bicep|lalrpop|jsonc|graphql|feature|robot)$"

@@ -1,20 +1,18 @@
 """Resolves Java imports to the repository's own classes. What Maven and Gradle supply is not judged."""
 
-import re
 from collections import defaultdict
 from functools import cached_property
 from posixpath import join
 
+from slopscan.patterns import regex
 from slopscan.project.resolution.target import MISSING, PROVIDED, UNJUDGED, Resolver, Target, local
 
-_SOURCE_ROOT = re.compile(r"(^|.*?/)(java|kotlin|scala|groovy)/|(^|.*?/)src/")
-_CLASS = re.compile(r"((?:[a-z_]\w*\.)+)([A-Z]\w*)(\..*)?")
-_GENERATED = re.compile(
+_SOURCE_ROOT = regex(r"(^|.*?/)(java|kotlin|scala|groovy)/|(^|.*?/)src/")
+_CLASS = regex(r"((?:[a-z_]\w*\.)+)([A-Z]\w*)(\..*)?")
+_GENERATED = regex(
     r"R|BR|BuildConfig|(Q|Dagger|Immutable|AutoValue_|Hilt_)[A-Z].*|.*(_|Impl|Builder|Binding|Directions|Args)"
 )
-_GENERATOR = re.compile(
-    r"(?i)protobuf|avro|openapi|swagger|jooq|antlr|javacc|jaxb|xjc|thrift|codegen|generated|templating"
-)
+_GENERATOR = regex(r"(?i)protobuf|avro|openapi|swagger|jooq|antlr|javacc|jaxb|xjc|thrift|codegen|generated|templating")
 
 
 class JavaResolver(Resolver):

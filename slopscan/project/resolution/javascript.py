@@ -6,6 +6,7 @@ from functools import cached_property
 from posixpath import dirname, join, normpath
 
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.project.imports.facts import SURFACES, package_name
 from slopscan.project.imports.model import STAR
 from slopscan.project.layout import folders_above
@@ -30,14 +31,14 @@ _COMES_WITH = {
     "astro": "vite",
     "aws-cdk-lib": "constructs",
 }
-_PACKAGE = re.compile(r"(@[A-Za-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*")
-_VIRTUAL = re.compile(r"virtual[-/]|uno\.css|windi\.css|@(theme[\w-]*|site|generated|docusaurus|ember|glimmer|vite)/")
-_COMPILER_CONFIG = re.compile(r"[tj]sconfig.*\.json")
-_BUNDLER_CONFIG = re.compile(
+_PACKAGE = regex(r"(@[A-Za-z0-9][\w.-]*/)?[A-Za-z0-9][\w.-]*")
+_VIRTUAL = regex(r"virtual[-/]|uno\.css|windi\.css|@(theme[\w-]*|site|generated|docusaurus|ember|glimmer|vite)/")
+_COMPILER_CONFIG = regex(r"[tj]sconfig.*\.json")
+_BUNDLER_CONFIG = regex(
     r".*\.conf(ig)?\.(\w+\.)?[cm]?[jt]s(on)?|webpack\..*|\.babelrc.*|import_?map\.json|package\.json"
 )
-_SCRIPT = re.compile(r"\.[cm]?[jt]sx?$")
-_NOT_A_MODULE = re.compile(r"\.(test|spec|stories|test-d)\.\w+$|\.(css|scss|less|md|snap|html|map|svg|png)$")
+_SCRIPT = regex(r"\.[cm]?[jt]sx?$")
+_NOT_A_MODULE = regex(r"\.(test|spec|stories|test-d)\.\w+$|\.(css|scss|less|md|snap|html|map|svg|png)$")
 
 
 class JavaScriptResolver(Resolver):

@@ -6,6 +6,7 @@ from functools import cached_property
 from posixpath import dirname, join
 
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.project.imports.facts import IMPORTS, Import
 from slopscan.project.layout import folders_above
 from slopscan.project.manifests import distributions
@@ -17,8 +18,8 @@ _SOURCES = (".py", ".pyi")
 _COMPILED = (".pyx", ".so", ".pyd", ".c", ".cpp", ".rs", ".in")
 _NAMESPACES = ("google-", "azure-", "llama-index-", "zope-")
 _NATIVE_BUILDS = ("Cargo.toml", "CMakeLists.txt", "meson.build")
-_WRITTEN_ON_SITE = re.compile(r"_+version_*|local_settings|settings_local")
-_OWN_ENVIRONMENT = re.compile(r"^# /// script|sys\.path\.(insert|append|extend)|importorskip|pip install", re.MULTILINE)
+_WRITTEN_ON_SITE = regex(r"_+version_*|local_settings|settings_local")
+_OWN_ENVIRONMENT = regex(r"^# /// script|sys\.path\.(insert|append|extend)|importorskip|pip install", re.MULTILINE)
 
 
 class PythonResolver(Resolver):

@@ -1,8 +1,9 @@
 """Tells lines of code from lines of prose, by their shape. Disabled code is often a fragment that would not parse."""
 
-import re
 from collections.abc import Iterable, Iterator
 from enum import Enum, auto
+
+from slopscan.patterns import regex
 
 
 class Line(Enum):
@@ -12,8 +13,8 @@ class Line(Enum):
     PROSE = auto()
 
 
-_STRING = re.compile(r"""(?<!\w)[a-zA-Z]{0,2}("(\\.|[^"\\])*"|'(\\.|[^'\\])*')|(?<=[(=,] )`[^`]*`|(?<=\()`[^`]*`""")
-_INNER_COMMENT = re.compile(r"(^|\s)(#|//|--)(\s.*)?$")
+_STRING = regex(r"""(?<!\w)[a-zA-Z]{0,2}("(\\.|[^"\\])*"|'(\\.|[^'\\])*')|(?<=[(=,] )`[^`]*`|(?<=\()`[^`]*`""")
+_INNER_COMMENT = regex(r"(^|\s)(#|//|--)(\s.*)?$")
 _KEYWORDS = (
     "if elif elsif elseif else unless for foreach while in of is not and or as from import return await async new"
     " const let var val mut def defp fn fun func function class struct enum interface type public private protected"
@@ -21,14 +22,14 @@ _KEYWORDS = (
     " except case do then local override unsigned range defer go typeof instanceof use using guard"
 ).replace(" ", "|")
 _WORD = rf"(?!(?:{_KEYWORDS})\b)[A-Za-z]+"
-_NOT_CODE = re.compile(
+_NOT_CODE = regex(
     rf"(?<![\w.$-]){_WORD},? {_WORD} {_WORD}\b|\) (?!throws){_WORD} {_WORD}|\b(the|an|this is) \w|[^\x00-\x7f]|`"
     r"|\w[.?]$|\)\.$|[(,\s{]\.\.\.[,)\s};]|\.\.\.$|^(>>>|[-*$] )"
 )
 _PATH = r"[$@*]?[A-Za-z_][\w$]*(?:(?:\??\.|::?|->)[\w$]+|\[[^\]]*\])*"
 _CALL = rf"(?:(?:await|defer|go|try|new) )?{_PATH}!?(?:<[\w, <>]+>)?\((?:.*[)({{\[,])?\??;?"
 _VALUE = rf"(?:{_CALL}|''|[\[{{].*|[Tt]rue|[Ff]alse|None|null|nil|\w+(?:\.[A-Za-z_]\w*)+)"
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     "|".join(
         (
             _CALL,
@@ -51,11 +52,11 @@ _STATEMENT = re.compile(
         )
     )
 )
-_FRAGMENT = re.compile(
+_FRAGMENT = regex(
     r"[\])}.<@].*|.*[;,({\[]|(?:else|try|finally|except.*):?|end|fi|done|pass|break|continue|(?:return|if|raise)\b.*"
     rf"|{_PATH}(?:, \w+)* ?[-+*/]?= ?.+|{_PATH}|(?:'')*"
 )
-_COMMAND = re.compile(
+_COMMAND = regex(
     r"(?:local|export|readonly) \w+=\S.*|\w+=\$\(.*|(?:\w+_\w+|rm|cp|mv|cd|mkdir|chmod|curl|git|docker|npm"
     r"|source|printf|sed|grep|tar|sudo) (?:\w+ )?(?:''|[-$./~])[^<\[]*"
 )

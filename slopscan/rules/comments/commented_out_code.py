@@ -1,8 +1,8 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.density.prose import DIRECTIVE
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.comments.code_lines import Line, classify
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
@@ -12,17 +12,15 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
-_HAS_CODE = re.compile(r"[=;{$\[]|,$| -\w|\w!?\(|/>|\b(import|return|include|require|echo|puts)\b|-[A-Z]")
-_ILLUSTRATES = re.compile(
+_HAS_CODE = regex(r"[=;{$\[]|,$| -\w|\w!?\(|/>|\b(import|return|include|require|echo|puts)\b|-[A-Z]")
+_ILLUSTRATES = regex(
     r"(?i)\b(examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|uncomment|instead|becomes?|generat\w+|output"
     r"|you|pseudo\w*|see|would|could|should|because|compile|optional\w*|enable)\b|```"
 )
-_RETIRES = re.compile(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
-_MATHEMATICS = re.compile(
-    r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)"
-)
-_PRINTS = re.compile(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
-_SETTING = re.compile(r"\s*([\w.]+) ?= ?(?! ?\1 )[^(]*")
+_RETIRES = regex(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
+_MATHEMATICS = regex(r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)")
+_PRINTS = regex(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
+_SETTING = regex(r"\s*([\w.]+) ?= ?(?! ?\1 )[^(]*")
 
 
 @rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.comments.diary_phrases import CUES, PHRASES
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.comments import Comment
@@ -9,7 +10,7 @@ from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 _SPACED = bytes.maketrans(b"()[].,:;!-*", b" " * 11)
-_RELEASE_NOTE = re.compile(
+_RELEASE_NOTE = regex(
     r"(?i)version(changed|added)|deprecat|@since|compat|legacy|changelog|https?://|#\d\d"
     r"|\b(in|since|as of|before|until) (\w+ )?v?\d+\.\d"
 )

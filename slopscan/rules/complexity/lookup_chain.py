@@ -1,8 +1,8 @@
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -11,9 +11,9 @@ from slopscan.syntax.unit import Unit
 
 _EQUALS = frozenset({"equals", "Equals", "equalsIgnoreCase", "isEqualToString", "isEqual", "eql?"})
 _COMPARES = frozenset({"strcmp", "strcasecmp"})
-_CONVERSION = re.compile(r"Some|Ok|String\.from|\(\)\.(to_string|to_owned|into)")
+_CONVERSION = regex(r"Some|Ok|String\.from|\(\)\.(to_string|to_owned|into)")
 _PRINTS_A_RESULT = frozenset({"echo", "printf", "Write-Output"})
-_NAMED_CONSTANT = re.compile(r"(\w+\.)*[A-Z][A-Z\d_]+|([a-z]\w*\.)?([A-Z]\w*\.)+\w+")
+_NAMED_CONSTANT = regex(r"(\w+\.)*[A-Z][A-Z\d_]+|([a-z]\w*\.)?([A-Z]\w*\.)+\w+")
 """`MAX`, `os.O_RDONLY` and `Color.Red`, but not `order.Status`."""
 _REMEDIES = {
     "rust": "Write one `match`, with a line for each value.",

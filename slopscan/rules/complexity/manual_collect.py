@@ -1,8 +1,8 @@
-import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
@@ -23,20 +23,20 @@ _IDIOMS = {
     "dart": "a collection `for`",
     "powershell": "the output of the `foreach` itself",
 }
-_EMPTY_LIST = re.compile(
+_EMPTY_LIST = regex(
     r"(<.*>)?\[\s*\]( as .*)?|@\(\)|(list|array|new)\(\)|\[.+\]\(\)|vec!\[\]"
     r"|Vec(::<.*>)?::(new\(\)|with_capacity\(.*\))"
     r"|Array\.new|(new )?(mutable\.)?(Array|(Array|Linked)?List|mutableListOf|arrayListOf|(List|Array)Buffer)"
     r"(\.empty)?(<.*>|\[.*\])?(\(\))?"
 )
-_NOT_A_LIST = re.compile(r"^\w*(Set|Dictionary|Bag)\b")
+_NOT_A_LIST = regex(r"^\w*(Set|Dictionary|Bag)\b")
 """C#'s `new()` and `[]` take their type from the declaration."""
 _PLUS_EXTENDS = frozenset({"python", "swift", "javascript", "php"})
 _APPENDS = frozenset({"append", "push", "add", "Add", "addOne"})
 _EACH = frozenset({"each", "forEach", "foreach", "ForEach", "each_with_index"})
-_COUNTS_THROUGH = re.compile(r"\w+ < [\w.]+\.(length|Length|Count|size\(\))")
+_COUNTS_THROUGH = regex(r"\w+ < [\w.]+\.(length|Length|Count|size\(\))")
 _INTERRUPTS = frozenset({Kind.AWAIT, Kind.YIELD, Kind.ASSIGN, Kind.ERROR, *EXITS})
-_MAY_FAIL = re.compile(r"\?[;).,]|\btry\b")
+_MAY_FAIL = regex(r"\?[;).,]|\btry\b")
 _MOST_BETWEEN = 2
 _MOST_LINES = 8
 _LOOKAHEAD = 300

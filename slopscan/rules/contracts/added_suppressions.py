@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.contracts.suppressions import SUPPRESSIONS, Suppression
 from slopscan.syntax.kinds import Kind
@@ -24,8 +25,8 @@ _ONE_LINE = (
     r"noqa$|NOQA$|nosec$|eslint-disable-(next-)?line$|nolint(:all)?$|NOLINT(NEXTLINE)?$|NOSONAR$|NOPMD$"
     r"|@phpstan-ignore-(next-)?line$|phpcs:ignore$|swiftlint:disable:\w+ all$"
 )
-_MENTIONS = re.compile(r"(?i)no(qa|sec|lint|sonar|pmd)|ignore|disable|skip-file|pyright|:off|allow\(|suppress")
-_COMMENT = re.compile(rf"(?:^|#)[\s-]*({_WHOLE_FILE}|{_ONE_LINE})")
+_MENTIONS = regex(r"(?i)no(qa|sec|lint|sonar|pmd)|ignore|disable|skip-file|pyright|:off|allow\(|suppress")
+_COMMENT = regex(rf"(?:^|#)[\s-]*({_WHOLE_FILE}|{_ONE_LINE})")
 _CODE = re.compile(
     rb"(?m)^[ \t]*(#!?\[allow\([^)\n]*\b(warnings|clippy::all)\b[^)\n]*\)\]"
     rb"|#!\[allow\([^)\n]*\b(unused|dead_code)\b[^)\n]*\)\]"

@@ -2,7 +2,9 @@
 
 import re
 
-SETTINGS_FILE = re.compile(
+from slopscan.patterns import regex
+
+SETTINGS_FILE = regex(
     r"pyproject\.toml|setup\.cfg|tox\.ini|\.?(mypy|pytest)\.ini|\.flake8|\.?ruff\.toml|\.?pylintrc|\.coveragerc"
     r"|pyrightconfig\.json|slopscan\.toml|\.?codecov\.ya?ml|\.pre-commit-config\.yaml"
     r"|[tj]sconfig(\.[\w.-]+)?\.json|\.eslintrc(\.\w+)?|(eslint|jest|vitest|vite|next)\.config\.\w+|biome\.jsonc?"
@@ -12,13 +14,13 @@ SETTINGS_FILE = re.compile(
     r"|analysis_options\.yaml|\.eslintignore"
 )
 SHARED_FILES = {
-    "pyproject.toml": re.compile(r"tool/(ruff|mypy|(based)?pyright|ty|pylint|coverage|pytest|bandit|slopscan)(?=/)"),
-    "setup.cfg": re.compile(r"flake8|mypy|pycodestyle|coverage|tool:pytest"),
-    "tox.ini": re.compile(r"flake8|pycodestyle|coverage|pytest"),
-    "package.json": re.compile(r"jest|eslintConfig|nyc|c8"),
-    "Cargo.toml": re.compile(r"(workspace/)?lints"),
-    **dict.fromkeys(("vite.config.ts", "vite.config.js", "vite.config.mts"), re.compile("test")),
-    "deno.json": re.compile(r"lint|compilerOptions|test"),
+    "pyproject.toml": regex(r"tool/(ruff|mypy|(based)?pyright|ty|pylint|coverage|pytest|bandit|slopscan)(?=/)"),
+    "setup.cfg": regex(r"flake8|mypy|pycodestyle|coverage|tool:pytest"),
+    "tox.ini": regex(r"flake8|pycodestyle|coverage|pytest"),
+    "package.json": regex(r"jest|eslintConfig|nyc|c8"),
+    "Cargo.toml": regex(r"(workspace/)?lints"),
+    **dict.fromkeys(("vite.config.ts", "vite.config.js", "vite.config.mts"), regex("test")),
+    "deno.json": regex(r"lint|compilerOptions|test"),
 }
 """Files that serve other purposes too, with the sections that belong to a check."""
 
@@ -73,13 +75,13 @@ RANKS = {
     **dict.fromkeys("warn warning 1 standard".split(), 2),
     **dict.fromkeys("error 2 deny forbid strict enable".split(), 3),
 }
-NOT_SOURCE = re.compile(
+NOT_SOURCE = regex(
     r"(?i)(?<![a-z])(dist|build|out|target|coverage|node_modules|vendor\w*|third.?party|generated|gen|pb2?|venv|cache"
     r"|migrations|fixtures?|testdata|snapshots?|docs?|examples?|bench\w*|tmp|temp|public|static|stories|mocks?|config"
     r"|d\.ts|min\.js|md|json|ipynb|egg)(?![a-z])|(^|/)\.\w"
 )
-TESTS = re.compile(r"(?i)(?<![a-z])(tests?|spec|e2e|conftest|__init__)(?![a-z])")
-COSMETIC = re.compile(
+TESTS = regex(r"(?i)(?<![a-z])(tests?|spec|e2e|conftest|__init__)(?![a-z])")
+COSMETIC = regex(
     r"(?i)(^|/|:)(E501|E203|E704|W50[34]|W191|E1\d\d|D\d*|Q\d*|COM\d*|ISC001|line[-_]?(too-)?length|line-too-long|max-len"
     r"|indent|quotes|semi|comma-dangle|gci|gofu?mp?t|goimports|lll|wsl|whitespace"
     r"|react-in-jsx-scope|(Layout|Style)/.*)$|stylistic|prettier"

@@ -6,15 +6,16 @@ import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.languages.javascript import TYPESCRIPT
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
-_YAML_LINE = re.compile(r"( *)((?:- +)*)(?:[\"']?([^\s\"'#][^#]*?)[\"']?:(?: +|$))?(.*?)(?:\s+#.*)?")
-_XML_TAG = re.compile(r"<!--.*?-->|<(/?)([\w.:-]+)[^>]*?(/?)>([^<]*)", re.DOTALL)
-_ASSIGNMENT = re.compile(r"\s*([\w.-]+)(?:\s*=\s*|\.set\(|\s+)[\"']?([\w.]+)")
-_INI_LISTS = re.compile(r"ignore|select|disable|enable|exclude|omit")
+_YAML_LINE = regex(r"( *)((?:- +)*)(?:[\"']?([^\s\"'#][^#]*?)[\"']?:(?: +|$))?(.*?)(?:\s+#.*)?")
+_XML_TAG = regex(r"<!--.*?-->|<(/?)([\w.:-]+)[^>]*?(/?)>([^<]*)", re.DOTALL)
+_ASSIGNMENT = regex(r"\s*([\w.-]+)(?:\s*=\s*|\.set\(|\s+)[\"']?([\w.]+)")
+_INI_LISTS = regex(r"ignore|select|disable|enable|exclude|omit")
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.contracts.request_data import Trace
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
@@ -13,32 +14,32 @@ _SIGNS_OF_A_SERVER = tuple(
     "req. request. ctx. event. .route( @app. @router. @api. searchParams net/http .Context .Ctx @Request @Path @Query"
     " @Form @Param @Body Path< Query< Json< Form< fastapi flask".split()
 )
-_HOLDS_SQL = re.compile(r"(?i)[\"'`]\s*(select|insert|update|delete|with|drop|alter|create|truncate|from)\s")
-_RUNS_SQL = re.compile(
+_HOLDS_SQL = regex(r"(?i)[\"'`]\s*(select|insert|update|delete|with|drop|alter|create|truncate|from)\s")
+_RUNS_SQL = regex(
     r"(?i)execute(many|script|_?query|update|_sql)?|exec(context)?|query(row)?(context|x)?|query(_as|_one|_row|for\w+)"
     r"|raw(sql)?|prepare(statement)?|create(native)?query|read_sql(_query)?|\$(query|execute)rawunsafe|sql_query"
     r"|fetch(row|val|_all|_one)?|all|get|run|update|select"
 )
 _RUNS_FRAGMENT = frozenset({"whereRaw", "orderByRaw", "havingRaw", "Where"})
-_SQL = re.compile(
+_SQL = regex(
     r"(?is)\W*(select\b.*\bfrom\b|insert\s+(or \w+ )?into\b|update\s.*\bset\b|delete\s+from\b|with\s+\w+\s+as\b"
     r"|(drop|alter|create|truncate)\s+table\b|from\s+\w+\s+(\w+\s+)?where\b)"
 )
 _SHELLS = {
-    "python": re.compile(r"os\.(system|popen)|(subprocess\.)?get(status)?output|(asyncio\.)?create_subprocess_shell"),
-    "javascript": re.compile(r"((child_process|childProcess|cp|shell)\.)?exec(Sync|Async|Promise)?"),
+    "python": regex(r"os\.(system|popen)|(subprocess\.)?get(status)?output|(asyncio\.)?create_subprocess_shell"),
+    "javascript": regex(r"((child_process|childProcess|cp|shell)\.)?exec(Sync|Async|Promise)?"),
 }
 _EVALUATORS = {
-    "python": re.compile(r"eval|exec"),
-    "javascript": re.compile(r"eval|Function|vm\.runIn\w+"),
-    "java": re.compile(r"\w*[eE]ngine\.eval"),
+    "python": regex(r"eval|exec"),
+    "javascript": regex(r"eval|Function|vm\.runIn\w+"),
+    "java": regex(r"\w*[eE]ngine\.eval"),
 }
 _STARTS_PROCESS = frozenset(
     "run call check_call check_output Popen spawn spawnSync execFile execFileSync exec Command CommandContext"
     " ProcessBuilder command arg args".split()
 )
-_SHELL_OPTION = re.compile(r"shell\s*[=:]\s*[Tt]rue")
-_SHELL_NAME = re.compile(r"[\"'/]((ba|z|da)?sh|cmd(\.exe)?)[\"']")
+_SHELL_OPTION = regex(r"shell\s*[=:]\s*[Tt]rue")
+_SHELL_NAME = regex(r"[\"'/]((ba|z|da)?sh|cmd(\.exe)?)[\"']")
 _REMEDIES = {
     "SQL": "Put a placeholder in the statement and pass the value as a bound parameter; pick names from a fixed list.",
     "a shell line": "Run the program without a shell, and pass the value as one item of its argument list.",

@@ -4,31 +4,32 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.rules.change import Change, FileChange, Version
 
-_RUNS_CHECKS = re.compile(
+_RUNS_CHECKS = regex(
     r"(^|/)(\.github/workflows/.*\.ya?ml|\.gitlab-ci\.yml|\.circleci/config\.yml|azure-pipelines\.yml|\.travis\.yml"
     r"|bitbucket-pipelines\.yml|Jenkinsfile|\.pre-commit-config\.yaml|lefthook\.yml|\.husky/[\w-]+|\.?ci/[\w.-]+"
     r"|Makefile|[Jj]ustfile|Taskfile\.ya?ml|package\.json|tox\.ini|pytest\.ini|pyproject\.toml|setup\.cfg"
     r"|(ci|tests?|lint|check|verify)[\w-]*\.sh)$"
 )
-_CHECK = re.compile(
+_CHECK = regex(
     r"(?<![\w@.-])(pytest|mypy|pyright|ruff|flake8|pylint|bandit|tox|nox|eslint|biome|oxlint|(vue-)?tsc|jest|vitest|mocha"
     r"|golangci-lint|staticcheck|rubocop|rspec|phpunit|phpstan|swiftlint|shellcheck|ctest|slopscan|playwright test"
     r"|(go|cargo|dotnet|swift|dart|flutter|mix|deno|sbt) (test|vet|clippy|nextest|analyze|credo)"
     r"|(npm|pnpm|yarn|bun|make|just)( run)? (test|lint|type-?check|check|coverage)[\w:-]*"
     r"|(mvnw?|gradlew?)\b.* (test|verify|check|build|package|install))(?![\w.=<>~\[-]|\": \"[\^~\d])"
 )
-_NOT_A_RUN = re.compile(r"\s*(#|//|-? ?name:|echo\b|\[)|.*\b(pip3?|pipx|npm|brew|go|cargo|uv tool) (install|i|add)\b")
-_ESCAPE = re.compile(
+_NOT_A_RUN = regex(r"\s*(#|//|-? ?name:|echo\b|\[)|.*\b(pip3?|pipx|npm|brew|go|cargo|uv tool) (install|i|add)\b")
+_ESCAPE = regex(
     r"\|\| *(true\b|:(?!\S)|exit 0|echo\b(?!.*exit))|; *(true|exit 0)\b|^\t@?-(?=\w)|--exit-zero|--passWithNoTests"
     r"|-DskipTests|-Dmaven\.test\.(skip|failure\.ignore)|-D\w+\.skip\b|-x (test|check)\b|--deselect\b|-k ['\"]not "
     r"|--ignore[= ]\S*test_\w+|--issues-exit-code[= ]0|--cap-lints|-A ?(warnings|clippy::all)|--no-cov\b|--noCheck"
     r"|--no-strict-optional|--testPathIgnorePatterns|(?<=\s)--?skip[= ]"
 )
-_RIGOUR = re.compile(r"(-D ?|--deny[= ])warnings|--strict(?![\w-])|--gate|--max-warnings|fail-under|-Werror|-race\b")
-_LIMIT = re.compile(r"(fail-under(?:-lines)?|max-warnings)[= ](\d+)")
-_TOLERANT_STEP = re.compile(r"\s*(- )?(continue-on-error: true|allow_failure: true|continueOnError: true|if: \W*false)")
+_RIGOUR = regex(r"(-D ?|--deny[= ])warnings|--strict(?![\w-])|--gate|--max-warnings|fail-under|-Werror|-race\b")
+_LIMIT = regex(r"(fail-under(?:-lines)?|max-warnings)[= ](\d+)")
+_TOLERANT_STEP = regex(r"\s*(- )?(continue-on-error: true|allow_failure: true|continueOnError: true|if: \W*false)")
 
 
 def loosened_commands(change: Change) -> Iterator[tuple[Location, str]]:

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.definitions import Function
@@ -16,7 +16,7 @@ _MUTATORS = frozenset(
     " reverse push unshift shift splice set delete".split()
 )
 _ONLY_GROWING = _MUTATORS - set("pop popleft popitem remove discard clear sort reverse shift delete".split())
-_MEMO = re.compile(r"(?i)^_|cache|memo")
+_MEMO = regex(r"(?i)^_|cache|memo")
 
 
 @rule(Unit, item=1, level=Level.ERROR, languages="python javascript")

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import Binding, bindings_of
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, dotted, named_argument
 from slopscan.syntax.unit import Unit
 
-_REQUEST = re.compile(
+_REQUEST = regex(
     r"(self\.|ctx\.|c\.)?(req|request)\.(args|form|values|json|data|GET|POST|COOKIES|query|params?|body|headers"
     r"|cookies|(query|path)_params|get_json|match_info|formData|nextUrl|query_string"
     r"|get(Parameter|Header|QueryString|PathInfo))"
@@ -17,10 +18,10 @@ _REQUEST = re.compile(
     r"|\w+\.(URL\.(Query|Path|RawQuery)|(Post)?FormValue|PathValue|(Post)?Form\.Get|Header\.Get)"
     r"|(c|ctx)\.((Default)?(Query|PostForm)|Params?|QueryParam|GetHeader)|mux\.Vars|chi\.URLParam"
 )
-_ROUTE = re.compile(r"@\w+\.(route|get|post|put|patch|delete)\(\s*[\"'](/|[\"'])")
-_FROM_REQUEST = re.compile(r"@(Request(Param|Header|Body)|PathVariable|(Query|Path|Form)Param|Query|Param|Body)\b")
-_EXTRACTOR = re.compile(r"(?:\w+::)*(?:Path|Query|Json|Form)<(.*)>")
-_TEXT_TYPE = re.compile(r"((Optional|Option|Annotated)[\[<]|(Hash)?Map<String, ?)?(str|[sS]tring|dict|any)\b.*")
+_ROUTE = regex(r"@\w+\.(route|get|post|put|patch|delete)\(\s*[\"'](/|[\"'])")
+_FROM_REQUEST = regex(r"@(Request(Param|Header|Body)|PathVariable|(Query|Path|Form)Param|Query|Param|Body)\b")
+_EXTRACTOR = regex(r"(?:\w+::)*(?:Path|Query|Json|Form)<(.*)>")
+_TEXT_TYPE = regex(r"((Optional|Option|Annotated)[\[<]|(Hash)?Map<String, ?)?(str|[sS]tring|dict|any)\b.*")
 _KEEPS_TEXT = frozenset(
     "get Get getlist strip lstrip rstrip trim TrimSpace lower upper toLowerCase toUpperCase ToLower ToUpper"
     " to_lowercase to_uppercase toString to_string to_owned as_str clone cloned into_inner unwrap unwrap_or"
@@ -31,7 +32,7 @@ _BUILDS_TEXT = frozenset(
     " decodeURIComponent".split()
 )
 _APPENDS = frozenset({"append", "push", "push_str", "WriteString"})
-_CHECKS = re.compile(r"(?i)valid|check|assert|ensure|verify|allow|safe|match")
+_CHECKS = regex(r"(?i)valid|check|assert|ensure|verify|allow|safe|match")
 _TESTS_PRESENCE = frozenset("len isinstance isEmpty isBlank is_empty is_some is_none get trim strip".split())
 _CARRYING_SLOTS: dict[Kind, tuple[Slot | None, ...]] = {
     Kind.INDEX: (Slot.OBJECT,),

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.change import Change
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
@@ -12,10 +13,8 @@ from slopscan.syntax.queries import called_name, dotted, locate
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
-_EMPTY = re.compile(
-    r"None|null|nil|undefined|[fF]alse|-1|\[\]|\{\}|\"\"|''|Ok\(None\)|Optional\.empty\(\)|.*orElse\(null\)"
-)
-_RETURNED_ERROR = re.compile(r"Err\(([\w:]+).*|(?:\w+\.)?(Err[A-Z]\w*)|(?:errors\.New|fmt\.Errorf)\(.*", re.DOTALL)
+_EMPTY = regex(r"None|null|nil|undefined|[fF]alse|-1|\[\]|\{\}|\"\"|''|Ok\(None\)|Optional\.empty\(\)|.*orElse\(null\)")
+_RETURNED_ERROR = regex(r"Err\(([\w:]+).*|(?:\w+\.)?(Err[A-Z]\w*)|(?:errors\.New|fmt\.Errorf)\(.*", re.DOTALL)
 _SHAPES = {Kind.MAP: "a mapping", Kind.STRING: "a string", Kind.NUMBER: "a number", Kind.BOOLEAN: "a boolean"}
 
 

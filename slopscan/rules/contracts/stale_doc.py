@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -21,16 +22,16 @@ _TAGS = {
     "swift": r"^\s*- [Pp]arameter (\w+):",
     "powershell": r"(?i)^\s*\.parameter[ \t]+(\w+)",
 }
-_PATTERNS = {group: re.compile(pattern, re.MULTILINE) for group, pattern in _TAGS.items()}
-_JAVADOC = re.compile(_TAG + _NAME, re.MULTILINE)
+_PATTERNS = {group: regex(pattern, re.MULTILINE) for group, pattern in _TAGS.items()}
+_JAVADOC = regex(_TAG + _NAME, re.MULTILINE)
 _MARKS = ("@param", "\\param", ":param", "<param", "@tparam", "Param", "PARAM", ".param", "- param", "Arg")
-_HEADING = re.compile(r"(?:# |- )?(?:Args|Arguments|Parameters|Params):?")
-_ENTRY = re.compile(r"(?:[-*] )?`?([A-Za-z_]\w*)`?(?: \(.*?\))?(?: ?:(?!/)| - )")
+_HEADING = regex(r"(?:# |- )?(?:Args|Arguments|Parameters|Params):?")
+_ENTRY = regex(r"(?:[-*] )?`?([A-Za-z_]\w*)`?(?: \(.*?\))?(?: ?:(?!/)| - )")
 _REMARKS = frozenset("none note notes example examples returns raises todo see warning self cls this".split())
 _OPENS_A_SENTENCE = frozenset("A An The the an optional Optional".split())
 """A tag that goes straight into its description names no parameter."""
-_KEEPS_SIGNATURE = re.compile(r"(.*\.)?(staticmethod|classmethod|abstractmethod|lru_cache|cache|get|post|put|route)")
-_READS_ANY_ARGUMENTS = re.compile(r"\barguments\b|func_get_arg|\bDynamicParam\b")
+_KEEPS_SIGNATURE = regex(r"(.*\.)?(staticmethod|classmethod|abstractmethod|lru_cache|cache|get|post|put|route)")
+_READS_ANY_ARGUMENTS = regex(r"\barguments\b|func_get_arg|\bDynamicParam\b")
 
 
 @rule(

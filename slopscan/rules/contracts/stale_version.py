@@ -6,6 +6,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.project.manifests.index import Manifests, package_folder
 from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
@@ -14,11 +15,11 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, is_logging, locate
 from slopscan.syntax.unit import Unit
 
-_VERSION = re.compile(r"(?<![\d.])\d+\.\d+\.\d+(?![.]?\d)")
-_OWN_CONSTANT = re.compile(r"__version__|(APP|CLI|PACKAGE|PKG|SERVER|TOOL)_VERSION")
-_FRONT_FILE = re.compile(r"(^|/)_*(version|about|init|index|cli|main|lib|constants?)_*\.\w+$")
-_REPORTING_CALL = re.compile(r"version|version_option|add_argument|(Mcp)?Server|FastMCP")
-_HISTORY = re.compile(r"(?i)since|deprecat|remov|requir|upgrad|migrat|added|new in|before|later|least|older|[<>=@]")
+_VERSION = regex(r"(?<![\d.])\d+\.\d+\.\d+(?![.]?\d)")
+_OWN_CONSTANT = regex(r"__version__|(APP|CLI|PACKAGE|PKG|SERVER|TOOL)_VERSION")
+_FRONT_FILE = regex(r"(^|/)_*(version|about|init|index|cli|main|lib|constants?)_*\.\w+$")
+_REPORTING_CALL = regex(r"version|version_option|add_argument|(Mcp)?Server|FastMCP")
+_HISTORY = regex(r"(?i)since|deprecat|remov|requir|upgrad|migrat|added|new in|before|later|least|older|[<>=@]")
 _LANGUAGES = ("python", "javascript", "rust")
 
 

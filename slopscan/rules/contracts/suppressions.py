@@ -1,6 +1,5 @@
 """Suppression comments, and the rules that keep them honest."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
@@ -10,6 +9,7 @@ from slopscan.errors import suggestion
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.rules.catalogue import all_rules
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.comments import Comment
@@ -17,7 +17,7 @@ from slopscan.syntax.kinds import Kind
 from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
-_DIRECTIVE = re.compile(r"slopscan:\s*ignore\s*(?:\[([^\]]*)\])?(.*)")
+_DIRECTIVE = regex(r"slopscan:\s*ignore\s*(?:\[([^\]]*)\])?(.*)")
 
 
 class Suppression(Struct, frozen=True, array_like=True):

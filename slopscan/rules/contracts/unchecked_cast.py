@@ -1,20 +1,20 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, dotted, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
-_PARSER = re.compile(r"(JSON5?|ya?ml|YAML)\.(parse|load)|readBody")
-_REQUEST_DATA = re.compile(r"(.+\.)?(req|request)\.(body|query)")
-_CLAIMS_NOTHING = re.compile(
+_PARSER = regex(r"(JSON5?|ya?ml|YAML)\.(parse|load)|readBody")
+_REQUEST_DATA = regex(r"(.+\.)?(req|request)\.(body|query)")
+_CLAIMS_NOTHING = regex(
     r"(?:\b(?:unknown|any|object|const|null|undefined|Promise|Array|(?:Any|Unknown)?Record|J(?:son|SON)\w*)\b"
     r"|<string,|\[\w+: string\]|\w+\??:|\W)*+"
 )
-_CHECKER = re.compile(r"(safeP|p)arse(Async)?|(is|assert|validate|check|ensure|normali[sz]e|saniti[sz]e)([A-Z]\w*)?")
+_CHECKER = regex(r"(safeP|p)arse(Async)?|(is|assert|validate|check|ensure|normali[sz]e|saniti[sz]e)([A-Z]\w*)?")
 _LOOKAHEAD = 300
 """How many nodes after a value are searched for a check of it."""
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -9,15 +10,13 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
 
-_LENGTH = re.compile(
-    r"(?:\w+\()?\(?(?:\(\w+\) ?)?(?:len\((\w+)\)|(\w+)\.(?:length|size|len)\b(?:\(\))?)(?: as \w+)?\)?"
-)
+_LENGTH = regex(r"(?:\w+\()?\(?(?:\(\w+\) ?)?(?:len\((\w+)\)|(\w+)\.(?:length|size|len)\b(?:\(\))?)(?: as \w+)?\)?")
 _LONGEST_ACCESS = 60
-_FIRST = re.compile(r"(\w+)(?:\[(?:0|-1)\]|\.get\(0\)|\.getFirst\(\)|\.(?:first|last)\(\)\.unwrap\(\))")
-_SEQUENCE_TYPE = re.compile(r"(?i)(list|sequence|array|arraylist|&?vec)\b.*|.*\[\]|\[\].*|&(mut )?\[[^;]*\]")
-_PLURAL = re.compile(r"(?!args$|.*(ss|us|is|pos|coords|dims)$)\w+s|\w*(_list|List)|data|arr|lst")
-_STATES_THE_EDGE = re.compile(r"(?i)empty|at least|one or more|panics")
-_VALIDATES = re.compile(r"(?i)valid|check|assert|ensure|require|verify")
+_FIRST = regex(r"(\w+)(?:\[(?:0|-1)\]|\.get\(0\)|\.getFirst\(\)|\.(?:first|last)\(\)\.unwrap\(\))")
+_SEQUENCE_TYPE = regex(r"(?i)(list|sequence|array|arraylist|&?vec)\b.*|.*\[\]|\[\].*|&(mut )?\[[^;]*\]")
+_PLURAL = regex(r"(?!args$|.*(ss|us|is|pos|coords|dims)$)\w+s|\w*(_list|List)|data|arr|lst")
+_STATES_THE_EDGE = regex(r"(?i)empty|at least|one or more|panics")
+_VALIDATES = regex(r"(?i)valid|check|assert|ensure|require|verify")
 
 
 @rule(Unit, item=1, level=Level.HINT, languages=MAIN_LANGUAGES)

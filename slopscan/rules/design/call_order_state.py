@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.references.conventions import is_registered
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
@@ -10,9 +10,9 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, dotted, locate
 from slopscan.syntax.unit import Unit
 
-_STARTER = re.compile(r"(?:[iI]nit(?:iali[sz]e)?|[cC]onnect|[sS]et_?up|[oO]pen|[sS]tart|[lL]oad|[cC]onfigure)(?![a-z])")
-_GUARD_CALL = re.compile(r"(?i)ensure|require|check|assert")
-_UNWRAP = re.compile(r"(\.as_\w+\(\))?\.(unwrap|expect)\(")
+_STARTER = regex(r"(?:[iI]nit(?:iali[sz]e)?|[cC]onnect|[sS]et_?up|[oO]pen|[sS]tart|[lL]oad|[cC]onfigure)(?![a-z])")
+_GUARD_CALL = regex(r"(?i)ensure|require|check|assert")
+_UNWRAP = regex(r"(\.as_\w+\(\))?\.(unwrap|expect)\(")
 
 
 def _field(method: Function, node: Node | None) -> str:

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator, Sequence
 from zlib import crc32
 
@@ -7,6 +6,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.project.references.conventions import is_registered
 from slopscan.project.references.signatures import Parameter, describe_parameter, positional
 from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
@@ -18,7 +18,7 @@ from slopscan.wording import listed
 
 _MIN_PARAMETERS = 3
 _MIN_FUNCTIONS = 3
-_PRIMITIVE = re.compile(
+_PRIMITIVE = regex(
     r"(Optional\[|Option<)?&?(str|[sS]tring|number|bool|[bB]oolean|u?int\d*|Integer|[lL]ong|[fF]loat\d*|[dD]ouble"
     r"|[iuf](\d+|size))[\]>]?( \| (None|null|undefined))?"
 )

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind
@@ -10,22 +10,20 @@ from slopscan.syntax.queries import callee, quote
 from slopscan.syntax.unit import Unit
 
 _MIN_LINES = 8
-_ACCESS = re.compile(
+_ACCESS = regex(
     r"fetch|open|(.*\.)?(urlopen|read_text|read_to_string|readFile(Sync)?|ReadFile|readAllLines|readString|File\.open"
     r"|os\.Open|execute(Query)?|[qQ]uery(Row|Context)?|query_map|fetchall|fetch_all|openConnection|openStream)"
     r"|(.*\.)?(requests|httpx|axios|http|reqwest|blocking|session|\w*[cC]lient)\.([gG]et|[pP]ost|request|send|Do)"
 )
-_PARSING = re.compile(
+_PARSING = regex(
     r"(.*\.)?(loads?|safe_load|json|parse(Int|Float|Double|Long)?|Parse\w*|Atoi|Unmarshal|Decode|readValue|readTree"
     r"|fromJson|from_str|from_slice|[sS]plit|strptime|fromisoformat|DictReader|findall|BeautifulSoup)"
 )
-_DISPLAY = re.compile(r"print(ln)?|console\.(log|table|print)|fmt\.Print\w*|System\.out\.print\w*|(.*\.)?createElement")
-_PRINTS = re.compile(r"rint(ln!?|f|!)?\(|console\.")
-_HTML = re.compile(r"</(div|p|li|ul|td|tr|table|h[1-6]|span|b|a|body|html)>")
-_LAYOUT = re.compile(
-    r":[<>^]\d|:,?\.\df|:\.\d\}|%-?\d+[sd]|%\d*\.\df|pad(End|Start)|[lr]just|toFixed|\\t|[=-]{5}|\" \* \d"
-)
-_ENTRY_POINT = re.compile(r"(?i)_*(main|run|cli|cmd|execute|handle$)|.*(command|cmd)$")
+_DISPLAY = regex(r"print(ln)?|console\.(log|table|print)|fmt\.Print\w*|System\.out\.print\w*|(.*\.)?createElement")
+_PRINTS = regex(r"rint(ln!?|f|!)?\(|console\.")
+_HTML = regex(r"</(div|p|li|ul|td|tr|table|h[1-6]|span|b|a|body|html)>")
+_LAYOUT = regex(r":[<>^]\d|:,?\.\df|:\.\d\}|%-?\d+[sd]|%\d*\.\df|pad(End|Start)|[lr]just|toFixed|\\t|[=-]{5}|\" \* \d")
+_ENTRY_POINT = regex(r"(?i)_*(main|run|cli|cmd|execute|handle$)|.*(command|cmd)$")
 
 
 def _presentation(function: Function, calls: list[Node]) -> Node | None:

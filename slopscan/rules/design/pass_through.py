@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.references.declared import Reach, declarations
 from slopscan.project.references.mentions import code_of
 from slopscan.rules.design.forwarding import only_expression, passes_parameters
@@ -14,12 +15,12 @@ from slopscan.syntax.queries import callee, name_words
 from slopscan.syntax.unit import Unit
 
 _LANGUAGES = f"{MAIN_LANGUAGES} csharp c cpp objc kotlin swift scala ruby php dart elixir lua"
-_REASON = re.compile(
+_REASON = regex(
     r"(?i)overrid|subclass|hook|patch|mock|stub|seam|\btest|so that|because|avoid|pickl|\blazy|lazily|circular|inlin"
 )
-_ADAPTS_TYPES = re.compile(r"\b(is|asserts|TypeGuard|TypeIs)\b")
-_CONVERSION = re.compile(r"u?int\d*|float\d*|str|string|bool|byte|rune|list|set|tuple|dict")
-_ONE_BUILD = re.compile(r"^(//go:build|// \+build|#\s*if(def)? )", re.MULTILINE)
+_ADAPTS_TYPES = regex(r"\b(is|asserts|TypeGuard|TypeIs)\b")
+_CONVERSION = regex(r"u?int\d*|float\d*|str|string|bool|byte|rune|list|set|tuple|dict")
+_ONE_BUILD = regex(r"^(//go:build|// \+build|#\s*if(def)? )", re.MULTILINE)
 _HAS_CLOSED_PRIVATE_METHODS = frozenset({"java", "csharp", "kotlin", "swift", "scala", "php", "rust"})
 
 

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from posixpath import dirname
 
@@ -7,6 +6,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.project.references.conventions import is_registered
 from slopscan.project.references.declared import published_nodes
 from slopscan.project.references.lineages import LINEAGES, PLAIN_BASES, base_names, subtypes
@@ -19,9 +19,9 @@ from slopscan.syntax.kinds import Trait
 from slopscan.syntax.queries import locate, name_words
 from slopscan.syntax.unit import Unit
 
-_A_BOUNDARY = re.compile(r"(^|/)(ports?|spi|plugins?|domain)[/.]|\.d\.ts$|\.pyi$")
-_A_DEVICE = re.compile(r"(Ext|Sealed|Listener|Callback|Port|Plugin)$")
-_MOCK_GENERATORS = re.compile(r"go:generate|macro_rules!|automock")
+_A_BOUNDARY = regex(r"(^|/)(ports?|spi|plugins?|domain)[/.]|\.d\.ts$|\.pyi$")
+_A_DEVICE = regex(r"(Ext|Sealed|Listener|Callback|Port|Plugin)$")
+_MOCK_GENERATORS = regex(r"go:generate|macro_rules!|automock")
 
 
 class Contract(Struct, array_like=True, frozen=True):

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.references.conventions import is_registered
 from slopscan.project.references.declared import published_nodes
 from slopscan.rules.design.forwarding import only_expression, passes_parameters
@@ -13,10 +13,10 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee
 from slopscan.syntax.unit import Unit
 
-_MAKER = re.compile(r"(?i)_*(create|make|build|get|new)")
-_SELECTOR = re.compile(r"(?i)(type|kind|name|provider|backend|driver|format|strategy|engine|channel|variant|mode)$")
+_MAKER = regex(r"(?i)_*(create|make|build|get|new)")
+_SELECTOR = regex(r"(?i)(type|kind|name|provider|backend|driver|format|strategy|engine|channel|variant|mode)$")
 _WRAPPERS = frozenset({"Ok", "Some", "Box.new", "Arc.new", "Rc.new"})
-_COMPARISON = re.compile(r"""[!=]==? *(["']\w|[A-Z]\w*[.:])|["']\w+["']\.equals|\.equals\w*\("\w""")
+_COMPARISON = regex(r"""[!=]==? *(["']\w|[A-Z]\w*[.:])|["']\w+["']\.equals|\.equals\w*\("\w""")
 _MAX_NODES = 120
 
 

@@ -1,8 +1,8 @@
 """Lookups of a verdict that take its absence for success, such as `reply.get("ok", True)`."""
 
-import re
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
 from slopscan.rules.errors.operations import spoken
 from slopscan.rules.errors.reasons import has_reason_within, is_justified
 from slopscan.rules.rule import Hit
@@ -12,13 +12,13 @@ from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
 
 _VERDICTS = {
-    "true": re.compile(r"(is )?(ok|success|successful|succeeded|passed|valid|verified|authori[sz]ed|healthy)"),
-    "0": re.compile(r"(return|exit) ?(code|status)"),
-    **dict.fromkeys(["ok", "success", "passed"], re.compile(r"status|result|outcome")),
+    "true": regex(r"(is )?(ok|success|successful|succeeded|passed|valid|verified|authori[sz]ed|healthy)"),
+    "0": regex(r"(return|exit) ?(code|status)"),
+    **dict.fromkeys(["ok", "success", "passed"], regex(r"status|result|outcome")),
 }
 _LOOKUPS = frozenset("get getattr getOrDefault getOrElse GetValueOrDefault optBoolean fetch".split())
 _LOOKUP_KINDS = frozenset({Kind.CALL, Kind.BINARY})
-_OWN_SETTINGS = re.compile(r"(?i)kwargs|opt(ion)?s|config|settings|props|params|overrides|args")
+_OWN_SETTINGS = regex(r"(?i)kwargs|opt(ion)?s|config|settings|props|params|overrides|args")
 
 
 def assumed_successes(unit: Unit) -> Iterator[Hit]:

@@ -2,16 +2,17 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.syntax.unit import Unit
 
 _NEVER_NULL = {
-    "python": re.compile(r"(?i)str|int|float|bool|bytes|path|(list|dict|set|tuple|sequence|mapping)(\[.*\])?"),
-    "javascript": re.compile(r"string|number|boolean|Date|[\w.]+\[\]|(Array|Map|Set|Record)<[^|&]*>"),
-    "kotlin": re.compile(r"[A-Z]\w{2,}(<.*>)?"),
-    "swift": re.compile(r"String|Int|Double|Bool|Data|URL|\[.*\]"),
-    "dart": re.compile(r"String|int|double|num|bool|(List|Map|Set)(<.*>)?"),
-    "php": re.compile(r"string|int|float|bool|array|[A-Z]\w*"),
-    "csharp": re.compile(r"int|long|double|decimal|float|bool|Guid|DateTime|TimeSpan"),
+    "python": regex(r"(?i)str|int|float|bool|bytes|path|(list|dict|set|tuple|sequence|mapping)(\[.*\])?"),
+    "javascript": regex(r"string|number|boolean|Date|[\w.]+\[\]|(Array|Map|Set|Record)<[^|&]*>"),
+    "kotlin": regex(r"[A-Z]\w{2,}(<.*>)?"),
+    "swift": regex(r"String|Int|Double|Bool|Data|URL|\[.*\]"),
+    "dart": regex(r"String|int|double|num|bool|(List|Map|Set)(<.*>)?"),
+    "php": regex(r"string|int|float|bool|array|[A-Z]\w*"),
+    "csharp": regex(r"int|long|double|decimal|float|bool|Guid|DateTime|TimeSpan"),
 }
 _NOT_ENFORCED = frozenset({"python", "javascript"})
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 
+from slopscan.patterns import regex
 from slopscan.rules.errors.catches import receiver
 from slopscan.rules.errors.excuses import may_fail_quietly
 from slopscan.rules.errors.operations import names_clean_up, spoken
@@ -13,16 +14,14 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
-_LOSES_DATA = re.compile(
+_LOSES_DATA = regex(
     r"(\w+ )*(save|persist|commit|migrate|upload|charge|publish)( \w+)*"
     r"|(os|ioutil|io) (write file|read file|read all|rename)|(\w+ )?fs (write|rename|copy)|(json|yaml|xml) unmarshal"
     r"|(\w+ )*(db|tx|conn|repo|store) (exec|execute|query|insert|update|create)( \w+)*"
 )
-_MUST_SUCCEED = re.compile(
-    r"(?:\S+ ){0,3}(?:\S*/)?(migrate|deploy|publish|pytest|test|build|push|apply)(?:\.sh)?(?: .*)?"
-)
+_MUST_SUCCEED = regex(r"(?:\S+ ){0,3}(?:\S*/)?(migrate|deploy|publish|pytest|test|build|push|apply)(?:\.sh)?(?: .*)?")
 _NOT_A_STEP = frozenset("test echo printf grep cd ls cat find mkdir chmod cp mv".split())
-_NO_ERROR_POINTER = re.compile(r"\b(save|error): ?(nil|NULL)\]$")
+_NO_ERROR_POINTER = regex(r"\b(save|error): ?(nil|NULL)\]$")
 
 
 def discarded_results(unit: Unit) -> Iterator[Hit]:

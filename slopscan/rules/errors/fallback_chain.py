@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.errors.operations import spoken
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
@@ -13,8 +13,8 @@ _LANGUAGES = "python javascript java csharp kotlin swift ruby php dart elixir lu
 _COALESCING = frozenset({"??", "?:"})
 _OR_YIELDS_A_VALUE = frozenset({"python", "javascript", "ruby", "lua", "elixir"})
 _LOOKUPS = frozenset("get getattr getOrDefault fetch dig".split())
-_YES_OR_NO = re.compile(r"(is|has|can|should|was|no|show|use|needs)\b.*|.*\b(\w+ed|loading|pending|key)")
-_ENVIRONMENT = re.compile(r"(?i)\b(env|environ|window|globalThis|navigator|document)\b")
+_YES_OR_NO = regex(r"(is|has|can|should|was|no|show|use|needs)\b.*|.*\b(\w+ed|loading|pending|key)")
+_ENVIRONMENT = regex(r"(?i)\b(env|environ|window|globalThis|navigator|document)\b")
 
 
 @rule(Unit, item=14, level=Level.HINT, languages=_LANGUAGES, threshold=3)

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.errors.guards import guards, settled_by
 from slopscan.rules.errors.import_fallbacks import import_fallbacks, is_always_there
 from slopscan.rules.errors.reasons import has_reason_within
@@ -14,10 +15,10 @@ from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
 _LANGUAGES = "python javascript go java csharp c cpp objc kotlin swift scala ruby php dart lua"
-_EXPLAINS_A_GUARD = re.compile(
+_EXPLAINS_A_GUARD = regex(
     r"(?i)run-?time|untyped|javascript|\bjs\b|caller|pickl|subclass|mock|legacy|compat|python 2|mypy|pyright|narrow"
 )
-_MAY_SEE_A_HALF_BUILT_OBJECT = re.compile(r"__\w+__|_?(close|clean_?up|shutdown|dispose|stop)")
+_MAY_SEE_A_HALF_BUILT_OBJECT = regex(r"__\w+__|_?(close|clean_?up|shutdown|dispose|stop)")
 
 
 @rule(Unit, item=8, level=Level.WARNING, languages=_LANGUAGES)

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.frontend.hooks import EFFECTS, Callback, callbacks, names_in, states
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -10,13 +10,13 @@ from slopscan.syntax.queries import callee, is_constant, is_logging, quote
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
-_OUTSIDE_WORLD = re.compile(
+_OUTSIDE_WORLD = regex(
     r"\b(window|document|navigator|location|(local|session)Storage|performance|crypto|await|async|fetch|matchMedia"
     r"|getComputedStyle|set(Timeout|Interval)|requestAnimationFrame|Date\.now|Math\.random|createObjectURL|uuid\w*"
     r"|nanoid)\b|\.(current|then|subscribe|getBoundingClientRect|(offset|client|scroll)(Width|Height|Top|Left))\b"
     r"|new (Date\(\)|(?!Date|Set|Map|RegExp|Intl|URL)\w)|\.get[A-Z]\w*\(\)"
 )
-_LAGS_ON_PURPOSE = re.compile(r"prev|last|old|deferred|delayed|debounced|.*([mM]ounted|[hH]ydrated|Client)")
+_LAGS_ON_PURPOSE = regex(r"prev|last|old|deferred|delayed|debounced|.*([mM]ounted|[hH]ydrated|Client)")
 _IN_PLACE = frozenset({"sort", "reverse", "push", "forEach", "set", "add"})
 
 

@@ -1,18 +1,18 @@
 """The React hook calls of a file."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee
 from slopscan.syntax.unit import Unit
 
 EFFECTS = ("useEffect", "useLayoutEffect", "useIsomorphicLayoutEffect")
-_HOOK = re.compile(r"(?:React\.)?(use[A-Z]\w*)")
-_MENTION = re.compile(r"use(State|Reducer|Memo|\w*Effect)")
+_HOOK = regex(r"(?:React\.)?(use[A-Z]\w*)")
+_MENTION = regex(r"use(State|Reducer|Memo|\w*Effect)")
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.frontend.hooks import Callback, callbacks
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
@@ -12,7 +12,7 @@ from slopscan.syntax.unit import Unit
 _MOST_OPERATIONS = 3
 _READS = frozenset({Kind.NAME, Kind.LABEL, Kind.MEMBER, Kind.INDEX, *LITERALS})
 _OPERATIONS = frozenset({Kind.BINARY, Kind.UNARY, Kind.TERNARY, Kind.CALL})
-_CHEAP_CALL = re.compile(
+_CHEAP_CALL = regex(
     r"Boolean|String|Number|Math\.(min|max|abs|round|floor|ceil)"
     r"|.+\.(trim|to(Upper|Lower)Case|toFixed|startsWith|endsWith|charAt)"
 )

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.facts.repository import Repository
+from slopscan.patterns import regex
 from slopscan.project.references.declared import Declared, declarations
 from slopscan.project.references.mentions import MENTIONS
 from slopscan.syntax.definitions import Class, Function
@@ -12,7 +13,7 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
-COMPATIBILITY = re.compile(
+COMPATIBILITY = regex(
     r"(?i)\bback(wards?)?[\s_-]*compat|\bfor\s+((test|api|legacy)\s+)?compat(ibility)?\b(?!\s+with\s+(?!old|exist|leg))"
     r"|\bcompat(ibility)?\s+(wrapper|alias|shim|layer|export|re-export)|(^|\n)\W*(deprecated|legacy(?=\s*([:-]|$)))"
     r"|@deprecated|\blegacy\s+(function|method|alias|wrapper|name|export|api|entry|class|shim)"
@@ -21,7 +22,7 @@ COMPATIBILITY = re.compile(
 )
 _SIGNS = ("compat", "legacy", "deprecated", "old", "former", "previous", "existing")
 _DEPRECATION_WORDS = ("DeprecationWarning", "PendingDeprecationWarning", "deprecated", "Deprecated")
-_RENAMING = re.compile(r"\bas\s+(\w+)|^(?:module\.)?exports\.(\w+)\s*=\s*[\w.]+;?$")
+_RENAMING = regex(r"\bas\s+(\w+)|^(?:module\.)?exports\.(\w+)\s*=\s*[\w.]+;?$")
 _MAX_WRAPPER_STATEMENTS = 4
 _MAX_NOTE_LINES = 3
 """A longer comment is about more than why the definition exists, unless its first paragraph says so."""

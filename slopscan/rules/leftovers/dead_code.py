@@ -1,9 +1,9 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.references.conventions import is_used_implicitly
 from slopscan.project.references.declared import Declared, Reach, declarations, is_published, is_used_here
 from slopscan.project.references.dynamic import computed_names
@@ -18,8 +18,8 @@ from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
 _PURE_CALLS = frozenset("compile MustCompile frozenset set dict tuple Set Map RegExp freeze New TypeVar".split())
-_READS_OWN_SCOPE = re.compile(r"\b(globals\(\)(?!\[[^\]]*\] = )|eval\(|modules\[__name__\])|paste!")
-_READS_OWN_MEMBERS = re.compile(r"\b(dir|getmembers)\((self|cls)|getDeclared(Method|Field)s\(")
+_READS_OWN_SCOPE = regex(r"\b(globals\(\)(?!\[[^\]]*\] = )|eval\(|modules\[__name__\])|paste!")
+_READS_OWN_MEMBERS = regex(r"\b(dir|getmembers)\((self|cls)|getDeclared(Method|Field)s\(")
 
 
 def _collect(unit: Unit) -> Iterator[Suspect]:

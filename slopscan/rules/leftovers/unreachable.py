@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
@@ -21,10 +22,10 @@ _ENDS_PROCESS = {
     "bash": ("exit",),
 }
 _HOISTS_FUNCTIONS = frozenset({"javascript", "rust", "csharp", "php", "scala", "swift"})
-_DECLARED_AHEAD = re.compile(r"(export |pub |declare )*(type|use|import|macro_rules)\b|var [\w, ]+;?$|\?>")
-_JUMPED_TO = re.compile(r"^\s*(['\w]+\s*:(?![:=])|::\w+::|case\b|#\s*(if|else|elif|endif))", re.MULTILINE)
-_MACRO = re.compile(r"[A-Z][A-Z\d_]{2,}\b")
-_SAYS_SO = re.compile(r"(?i)unreachable|not.?reach|never|no cover")
+_DECLARED_AHEAD = regex(r"(export |pub |declare )*(type|use|import|macro_rules)\b|var [\w, ]+;?$|\?>")
+_JUMPED_TO = regex(r"^\s*(['\w]+\s*:(?![:=])|::\w+::|case\b|#\s*(if|else|elif|endif))", re.MULTILINE)
+_MACRO = regex(r"[A-Z][A-Z\d_]{2,}\b")
+_SAYS_SO = regex(r"(?i)unreachable|not.?reach|never|no cover")
 
 
 class Unreachable(NamedTuple):

@@ -9,6 +9,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.project.references.declared import Declared, Reach, is_default_export
 from slopscan.project.references.dynamic import module_patterns, patterns_for
 from slopscan.project.references.lineages import base_names, has_outside_ancestor
@@ -18,7 +19,7 @@ from slopscan.syntax.languages import language_of
 from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
-_NOT_A_PROGRAM = re.compile(r"\.(d\.[cm]?ts|pyi|vue|svelte|astro|html?)$|(^|/)(testdata|_*\w*fixtures_*)/|test-d\.")
+_NOT_A_PROGRAM = regex(r"\.(d\.[cm]?ts|pyi|vue|svelte|astro|html?)$|(^|/)(testdata|_*\w*fixtures_*)/|test-d\.")
 _PROSE = (".md", ".rst")
 
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.imports.javascript import is_plain_script
 from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement
 from slopscan.project.imports.reading import import_statements, imported_name_uses
@@ -14,23 +15,23 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
-_WORD = re.compile(r"[\w$]+")
-_EXCUSE = re.compile(
+_WORD = regex(r"[\w$]+")
+_EXCUSE = regex(
     r"(?i)noqa(?!:)|F401|unused|side.effect|re-?export|regist|compat|pyright: ?ignore|eslint-disable(-\w+)*\s*$"
 )
-_FILE_EXCUSE = re.compile(r"(flake8|ruff): ?noqa(?!:)|: ?noqa:.*F401|disable.*unused-(import|vars)|allow\(unused")
-_CODE_IN_COMMENT = re.compile(
+_FILE_EXCUSE = regex(r"(flake8|ruff): ?noqa(?!:)|: ?noqa:.*F401|disable.*unused-(import|vars)|allow\(unused")
+_CODE_IN_COMMENT = regex(
     r"^type:.*|(?:>>>|@jsx\w*|\{@link\w*|@see|@throws|@exception).*|@\w+\s*\{.*|\[`.*", re.MULTILINE
 )
-_TYPE_EXPRESSION = re.compile(r"[\w.]+(\[.*\])?(\s*\|\s*[\w.]+(\[.*\])?)*", re.DOTALL)
-_GENERIC = re.compile(r"(\w+\.)*(_?[A-Z]\w*|list|dict|set|frozenset|tuple|type|deque|defaultdict)")
-_PYTHON_FACADE = re.compile(r"(^|/)(__init__|_?compat\w*)\.py$|\.pyi$")
-_READ_BY_A_FRAMEWORK = re.compile(r"(^|/)(conftest|\w*settings\w*|base_class)\.py$|/settings/")
-_LOADED_FOR_EFFECT = re.compile(
+_TYPE_EXPRESSION = regex(r"[\w.]+(\[.*\])?(\s*\|\s*[\w.]+(\[.*\])?)*", re.DOTALL)
+_GENERIC = regex(r"(\w+\.)*(_?[A-Z]\w*|list|dict|set|frozenset|tuple|type|deque|defaultdict)")
+_PYTHON_FACADE = regex(r"(^|/)(__init__|_?compat\w*)\.py$|\.pyi$")
+_READ_BY_A_FRAMEWORK = regex(r"(^|/)(conftest|\w*settings\w*|base_class)\.py$|/settings/")
+_LOADED_FOR_EFFECT = regex(
     r"(^|\.)(signals|receivers|tasks|handlers|routes|views|models|admin|checks|plugins?|hooks|commands|fixtures)$"
     r"|^(readline|rlcompleter|pillow_avif|\w+_patch|.*\.(experimental|mplot3d))$"
 )
-_RUST_TYPE_NAME = re.compile(r"Atomic\w+|\w*(Result|Kind|Addr|Guard|Options|Config|Regex|Uuid)|Tcp\w+")
+_RUST_TYPE_NAME = regex(r"Atomic\w+|\w*(Result|Kind|Addr|Guard|Options|Config|Regex|Uuid)|Tcp\w+")
 _RUST_TYPES = frozenset(
     """Arc BTreeMap BTreeSet BinaryHeap BufReader BufWriter Cell Command Cow Duration File HashMap HashSet Instant
     Mutex Ordering Path PathBuf PhantomData Rc RefCell RwLock SystemTime VecDeque""".split()

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.packages import packages_of
 from slopscan.project.references.conventions import is_used_implicitly
 from slopscan.project.references.declared import Declared, Reach, is_published, is_used_here
@@ -21,7 +22,7 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
-_COMMAND = re.compile(r"\[(project|tool\.poetry)\.scripts\]|console_scripts")
+_COMMAND = regex(r"\[(project|tool\.poetry)\.scripts\]|console_scripts")
 
 
 def _collect(unit: Unit) -> Iterator[Suspect]:

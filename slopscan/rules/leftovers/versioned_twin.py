@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 from posixpath import dirname
 
@@ -7,6 +6,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.project.packages import packages_of
 from slopscan.project.references.conventions import is_registered
 from slopscan.project.references.declared import declarations, published_nodes
@@ -24,7 +24,7 @@ from slopscan.syntax.unit import Unit
 
 _BETTER = "enhanced|improved|better|optimi[sz]ed|refactored|revised|legacy"
 _AFTER = f"v[2-9]|new|old|fixed|{_BETTER}"
-_VERSIONED = re.compile(
+_VERSIONED = regex(
     rf"(?P<lead>_*)(?:(?i:{_BETTER})(?:_|(?=[A-Z]))(?P<tail>\w+)"
     rf"|(?P<head>\w+?)(?:_|(?<=[a-z])(?=[A-Z]))(?P<mark>(?i:{_AFTER})))"
 )

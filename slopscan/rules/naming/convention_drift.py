@@ -1,4 +1,3 @@
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cache
@@ -8,6 +7,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.project.packages import packages_of
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
@@ -22,10 +22,10 @@ _MAX_FILES_READ = 30
 """With more files than this, files are counted instead of names, which the index can do without reading them."""
 _MAX_EXAMPLES = 3
 _RIVALS = {"snake_case": "camelCase", "camelCase": "snake_case", "`require`": "`import`", "`import`": "`require`"}
-_SNAKE = re.compile(r"[a-z][a-z0-9]*(_[a-z][a-z0-9]*)+")
-_CAMEL = re.compile(r"[a-z]{2}[a-z0-9]*[A-Z][A-Za-z0-9]+")
-_DICTATED = re.compile(r"(visit|do|on|test|unstable|experimental)_|(set|tear)(Up|Down)|assert[A-Z]")
-_OWN_MODULE_SYSTEM = re.compile(r"\.[cm][jt]s$|(^|/)\.|[./](config|conf|setup)\.|preload|file\.js$")
+_SNAKE = regex(r"[a-z][a-z0-9]*(_[a-z][a-z0-9]*)+")
+_CAMEL = regex(r"[a-z]{2}[a-z0-9]*[A-Z][A-Za-z0-9]+")
+_DICTATED = regex(r"(visit|do|on|test|unstable|experimental)_|(set|tear)(Up|Down)|assert[A-Z]")
+_OWN_MODULE_SYSTEM = regex(r"\.[cm][jt]s$|(^|/)\.|[./](config|conf|setup)\.|preload|file\.js$")
 
 
 class Habit(Struct, array_like=True):

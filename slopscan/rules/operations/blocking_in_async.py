@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.rules.operations.imported import full_name
 from slopscan.rules.rule import Hit, rule
@@ -30,14 +30,12 @@ _BLOCKING = {
     },
     "java": {r"Thread\.sleep": "`Mono.delay`", r".*\.block(First|Last)?": "`flatMap`"},
 }
-_PATTERNS = {
-    group: [(re.compile(names), instead) for names, instead in table.items()] for group, table in _BLOCKING.items()
-}
-_CANDIDATE = re.compile(
+_PATTERNS = {group: [(regex(names), instead) for names, instead in table.items()] for group, table in _BLOCKING.items()}
+_CANDIDATE = regex(
     rf"{_VERBS}|sleep|urlopen|run|call|check_\w+|getoutput|system|\w+Sync|read\w*|write|copy|remove_dir_all|open"
     r"|create|new|block\w*"
 )
-_REACTIVE = re.compile(r"(Mono|Flux)<")
+_REACTIVE = regex(r"(Mono|Flux)<")
 
 
 @rule(Unit, item=17, level=Level.WARNING, languages="python javascript rust java")

@@ -2,11 +2,12 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.unit import Unit
 
-_IMPORT = re.compile(r"from ([\w.]+) import (.*)|import ()(.*)|use ((?:\w+::)*\w+)::(.*)", re.DOTALL)
-_ITEM = re.compile(r"([\w.]+(?:::\w+)*)(?:\s+as\s+(\w+))?")
+_IMPORT = regex(r"from ([\w.]+) import (.*)|import ()(.*)|use ((?:\w+::)*\w+)::(.*)", re.DOTALL)
+_ITEM = regex(r"([\w.]+(?:::\w+)*)(?:\s+as\s+(\w+))?")
 
 
 def full_name(unit: Unit, name: str) -> str:

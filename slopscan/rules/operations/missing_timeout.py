@@ -2,6 +2,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import bindings_of, resolved
 from slopscan.rules.operations.imported import full_name
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
@@ -12,9 +13,9 @@ from slopscan.syntax.queries import called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
 _VERBS = frozenset("get post put patch delete head options request".split())
-_LIMIT = re.compile(r"(?i)timeout|deadline|signal|cancelToken")
-_ADAPTS_SESSION = re.compile(r"Timeout\w*Adapter|Adapter\(.*timeout|\.request =")
-_SETS_A_DEFAULT = re.compile(r"setdefaulttimeout|defaults\.timeout|DefaultClient(\.Timeout)? =|interceptors\.request")
+_LIMIT = regex(r"(?i)timeout|deadline|signal|cancelToken")
+_ADAPTS_SESSION = regex(r"Timeout\w*Adapter|Adapter\(.*timeout|\.request =")
+_SETS_A_DEFAULT = regex(r"setdefaulttimeout|defaults\.timeout|DefaultClient(\.Timeout)? =|interceptors\.request")
 
 
 def _python(unit: Unit) -> Iterator[Node]:

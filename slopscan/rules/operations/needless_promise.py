@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import LITERALS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
@@ -9,7 +9,7 @@ from slopscan.syntax.queries import called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
 _AT_HAND = frozenset({*LITERALS, Kind.MAP})
-_SYNCHRONOUS = re.compile(
+_SYNCHRONOUS = regex(
     r"JSON\.(parse|stringify)|Math\.\w+|Object\.(keys|values|entries)|Date\.now|parse(Int|Float)|fs\.\w+Sync"
     r"|(readFile|writeFile|exists|mkdir|readdir|exec)Sync|(window\.)?(local|session)Storage\.(get|set|remove)Item"
 )

@@ -1,16 +1,16 @@
 """Misuses of JavaScript's promises."""
 
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
 
-_ON_PURPOSE = re.compile(r"(?i)fire.and.forget|in the background|(not|n't|no need to) (a?wait|block)")
+_ON_PURPOSE = regex(r"(?i)fire.and.forget|in the background|(not|n't|no need to) (a?wait|block)")
 
 
 @rule(Unit, item=18, level=Level.ERROR, languages="javascript")

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.rules.operations.remote_calls import accesses, may_be_in_transaction
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
@@ -11,7 +11,7 @@ from slopscan.syntax.queries import bound_names, called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
 _VISITS_EACH = frozenset({"map", "forEach", "flatMap", "filter", "for_each"})
-_NOT_ROWS = re.compile(r"(?i)batch|chunk|page|offset|attempt|retr[yi]|table|model|shard|migration|database")
+_NOT_ROWS = regex(r"(?i)batch|chunk|page|offset|attempt|retr[yi]|table|model|shard|migration|database")
 
 
 @rule(Unit, item=17, level=Level.HINT, languages=MAIN_LANGUAGES)

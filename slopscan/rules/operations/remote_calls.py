@@ -1,8 +1,8 @@
 """Recognises calls that go to a database or over HTTP."""
 
-import re
 from typing import NamedTuple
 
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -10,11 +10,11 @@ from slopscan.syntax.queries import called_name, callee
 from slopscan.syntax.unit import Unit
 
 _HTTP_VERBS = frozenset("get post put patch delete head options request postform do send".split())
-_HTTP_CLIENT = re.compile(r"(?i)(^|[._])(requests|httpx|axios|got|ky|https?|reqwest|ureq|api|\w*client|session)$")
-_RUNS_SQL = re.compile(
+_HTTP_CLIENT = regex(r"(?i)(^|[._])(requests|httpx|axios|got|ky|https?|reqwest|ureq|api|\w*client|session)$")
+_RUNS_SQL = regex(
     r"(?i)exec(ute)?(many|query|update|context)?|query\w*|fetch(row|val|_\w+)?|run|get|all|update|select|prepare"
 )
-_STATEMENT = re.compile(
+_STATEMENT = regex(
     r"(?is)\s*(?:(select)\b.*?\bfrom|(insert)\s+(?:or \w+ )?into|(update)(?=\s+\S+\s+set\b)|(delete)\s+from)"
     r"\s+[\"`]?([\w.]*)"
 )
@@ -26,15 +26,15 @@ _ORM_VERBS = {
     "update": r"prisma\.\w+\.update(Many)?|\.update(_one|One)|^db\.(Save|Updates?)",
     "delete": r"prisma\.\w+\.delete(Many)?|^db\.Delete|[rR]epo(sitory)?\.delete\w*",
 }
-_ORM = re.compile("|".join(f"(?P<{verb}>{pattern})$" for verb, pattern in _ORM_VERBS.items()))
-_POSTS = re.compile(r"(?i)method\W+post\b|[\"']post[\"']|\bMethodPost\b")
+_ORM = regex("|".join(f"(?P<{verb}>{pattern})$" for verb, pattern in _ORM_VERBS.items()))
+_POSTS = regex(r"(?i)method\W+post\b|[\"']post[\"']|\bMethodPost\b")
 _SIGNS_OF_A_DATABASE = (
     *("SELECT ", "SELECT\n", "INSERT ", "UPDATE ", "DELETE FROM", "insert into", "delete from", '"select ', "'select "),
     *("`select ", '"update ', ".objects.", "prisma", "db.", ".query", "Repo", "repo.", "repository.", "Dao.", "dao."),
     *("_one(", "One(", "ById(", "ByPk("),
 )
-_ORM_METHOD = re.compile(r"(?i)get|filter|find|first|query|create|insert|save|update|delete")
-_TRANSACTION = re.compile(r"(?i:transact|atomic|\bbegin|savepoint|rollback|\b(tx|trx|txn)\b|autocommit)|Tx\b")
+_ORM_METHOD = regex(r"(?i)get|filter|find|first|query|create|insert|save|update|delete")
+_TRANSACTION = regex(r"(?i:transact|atomic|\bbegin|savepoint|rollback|\b(tx|trx|txn)\b|autocommit)|Tx\b")
 
 
 class Access(NamedTuple):

@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
-_COUNTS_TRIES = re.compile(r"(?i:retry|retries|attempt)|(?<![a-zA-Z])(tries|TRIES)|Tries")
-_WRAPPER = re.compile(r"(?i)(with_?)?retry(_?(async|with_?backoff|able))?|pRetry|on_exception")
-_TESTS_FAILURE = re.compile(r"\berr [!=]= nil|\b(Ok|Err)\(|\.is_(ok|err)\(|\.ok\b|\.status(_code|Code)?\b|StatusCode")
+_COUNTS_TRIES = regex(r"(?i:retry|retries|attempt)|(?<![a-zA-Z])(tries|TRIES)|Tries")
+_WRAPPER = regex(r"(?i)(with_?)?retry(_?(async|with_?backoff|able))?|pRetry|on_exception")
+_TESTS_FAILURE = regex(r"\berr [!=]= nil|\b(Ok|Err)\(|\.is_(ok|err)\(|\.ok\b|\.status(_code|Code)?\b|StatusCode")
 
 
 class Retry(NamedTuple):

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.errors.operations import spoken
 from slopscan.rules.operations.remote_calls import database_access, http_method
 from slopscan.rules.operations.retries import Retry, retries
@@ -11,16 +12,16 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, is_logging, quote
 from slopscan.syntax.unit import Unit
 
-_PAUSE = re.compile(
+_PAUSE = regex(
     r"(?i)sleep|delay|back_?off|pause|wait(?<!await)|jitter|throttle|limiter|setTimeout|time\.After|timer|tick|park"
     r"|schedule|\binput\(|prompt\(|readline|read_line"
 )
-_REMOTE = re.compile(
+_REMOTE = regex(
     r"(\w+ )?(fetch|(re)?connect|dial|request|send|post|upload|download|publish|ping|charge|call|invoke|query)\b.*"
     r"|get connection|open connection"
 )
-_ON_A_CLIENT = re.compile(r"(?i)(api|client|gateway|stub|s3|redis)\.")
-_CURED_AT_ONCE = re.compile(
+_ON_A_CLIENT = regex(r"(?i)(api|client|gateway|stub|s3|redis)\.")
+_CURED_AT_ONCE = regex(
     r"(?i)integrity|exists|duplicate|conflict|optimistic|stale|EINTR|InterruptedError|decode|validation|syntax"
     r"|unauthori[sz]ed|\b40[19]\b|redirect"
 )

@@ -2,19 +2,20 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.unit import Unit
 
 # The text is read as tokens, because no one grammar parses every dialect, stored procedure and template.
-_TOKEN = re.compile(
+_TOKEN = regex(
     r"(?P<skipped>--[^\n]*|^[ \t]*#[^\n]*|/\*.*?(?:\*/|\Z)|\{#.*?(?:#\}|\Z)|\{%.*?(?:%\}|\Z))"
     r"|\{\{.*?(?:\}\}|\Z)|'[^']*'|\"[^\"\n]*\"|`[^`\n]*`|\$?\{\w*\}|\w+|\S",
     re.DOTALL | re.MULTILINE,
 )
-_MAY_HOLD_A_STAR = re.compile(r"\*\s*(?:,|from\b)", re.IGNORECASE)
-_STARTS_A_QUERY = re.compile(r"(?i)\s*(select|with|insert|create)\s")
+_MAY_HOLD_A_STAR = regex(r"\*\s*(?:,|from\b)", re.IGNORECASE)
+_STARTS_A_QUERY = regex(r"(?i)\s*(select|with|insert|create)\s")
 _REMEDY = "Name the columns that the reader of this query uses."
 
 

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.rules.operations.remote_calls import database_access, http_method, may_be_in_transaction
 from slopscan.rules.operations.retries import retries
@@ -11,11 +11,11 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee, quote
 from slopscan.syntax.unit import Unit
 
-_DEDUPLICATES = re.compile(
+_DEDUPLICATES = regex(
     r"(?i)idempoten|dedup|request[-_]?id|on conflict|on duplicate|or (ignore|replace)|insert ignore|IntegrityError"
 )
-_ONLY_ASKS = re.compile(r"(?i)search|query|graphql|embed|completion|generate|token|login|lookup|validate|predict")
-_PAYS = re.compile(r"(?i).*\b(charges?|payment_?intents?|refunds?|transfers?)\.create|.*\.(charge|refund)")
+_ONLY_ASKS = regex(r"(?i)search|query|graphql|embed|completion|generate|token|login|lookup|validate|predict")
+_PAYS = regex(r"(?i).*\b(charges?|payment_?intents?|refunds?|transfers?)\.create|.*\.(charge|refund)")
 
 
 @rule(Unit, item=19, level=Level.HINT, languages=MAIN_LANGUAGES)

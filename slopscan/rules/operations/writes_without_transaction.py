@@ -1,9 +1,9 @@
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import pairwise
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.operations.remote_calls import Access, accesses, may_be_in_transaction
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot
@@ -11,8 +11,8 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
 
-_BOOKKEEPING = re.compile(r"(?i)(\b|_)(logs?|audit\w*|metrics?|cache|stats)(\b|_)")
-_HANDED_A_CONNECTION = re.compile(r"cur|cursor|conn|connection|session|client")
+_BOOKKEEPING = regex(r"(?i)(\b|_)(logs?|audit\w*|metrics?|cache|stats)(\b|_)")
+_HANDED_A_CONNECTION = regex(r"cur|cursor|conn|connection|session|client")
 _CHOICES = frozenset({Kind.IF, Kind.TERNARY, Kind.SWITCH})
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 
+from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.unit import Unit
 
@@ -105,12 +106,12 @@ _PHRASES = {
         r"\buntil [\w ]{1,30} (?:is|are) (?:implemented|wired|hooked up|built)\b",
     ),
 }
-_PATTERNS = {tone: re.compile("|".join(phrases), re.MULTILINE) for tone, phrases in _PHRASES.items()}
-_ADVICE = re.compile(r"^in production[,:]? (?:use|replace|implement|fetch|call|query)\b", re.MULTILINE)
-_ENVIRONMENT = re.compile(r"(?i)prod|env\b|environ|debug|\bdev|_dev|isdev")
-_QUOTATION = re.compile(r"```.*?```|`[^`\n]*`|\"[^\"\n]*\"", re.DOTALL)
-_EXAMPLE = re.compile(r"(?im)^\W*(?:examples?\b|usage\b)|>>>|::$|<pre>|<code>")
-_TICKET = re.compile(r"#\d+|\b(?!(?:UTF|SHA|ISO|AES|RFC|GPT)-)[A-Z]{2,}-\d+|https?://|\b(?:issue|bug|b)[ /]\d+")
+_PATTERNS = {tone: regex("|".join(phrases), re.MULTILINE) for tone, phrases in _PHRASES.items()}
+_ADVICE = regex(r"^in production[,:]? (?:use|replace|implement|fetch|call|query)\b", re.MULTILINE)
+_ENVIRONMENT = regex(r"(?i)prod|env\b|environ|debug|\bdev|_dev|isdev")
+_QUOTATION = regex(r"```.*?```|`[^`\n]*`|\"[^\"\n]*\"", re.DOTALL)
+_EXAMPLE = regex(r"(?im)^\W*(?:examples?\b|usage\b)|>>>|::$|<pre>|<code>")
+_TICKET = regex(r"#\d+|\b(?!(?:UTF|SHA|ISO|AES|RFC|GPT)-)[A-Z]{2,}-\d+|https?://|\b(?:issue|bug|b)[ /]\d+")
 _LINES_AROUND = 4
 
 

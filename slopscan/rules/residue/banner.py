@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.density.prose import DIRECTIVE
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
@@ -10,12 +11,12 @@ from slopscan.syntax.queries import locate, quote
 from slopscan.syntax.unit import Unit
 
 _INK = "-=*#~_/+─━═"
-_STROKE = re.compile(rf"([{_INK}])\1{{2}}")
-_RULED = re.compile(
+_STROKE = regex(rf"([{_INK}])\1{{2}}")
+_RULED = regex(
     rf"^\s*[{_INK}]{{8,}}|^\s*[{_INK}]{{3,}} .* [{_INK}]{{3,}}\s*$|^\s*[─━═]{{2}} .*[─━═]{{3}}", re.MULTILINE
 )
-_TITLE = re.compile(r"([^\W_][\w &/,:'-]*(?:\. [\w &/,'-]+)?)?")
-_NOTICE = re.compile(r"(?i)licen[cs]e|copyright|\b(begin|end|todo|fixme|not|never|must|only|keep|because)\b")
+_TITLE = regex(r"([^\W_][\w &/,:'-]*(?:\. [\w &/,'-]+)?)?")
+_NOTICE = regex(r"(?i)licen[cs]e|copyright|\b(begin|end|todo|fixme|not|never|must|only|keep|because)\b")
 _LONGEST_TITLE = 6
 
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.residue.printing import is_print
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
@@ -30,12 +31,12 @@ _WORTH_A_LOOK = re.compile(
     rb"|breakpoint|i?pu?db|ic\b|spew|runtime|(std::)?dbg|Thread|[Dd]ebug|binding|byebug|var_dump|dd\b|xdebug|IEx|Wait-"
 )
 """How the calls above and the printers begin; far cheaper than working out each call's name."""
-_MARKED = re.compile(
+_MARKED = regex(
     r"^(\\n|\W)*(DEBUG|DBG|XXX)\b(?! (mode|is|build|log))|(?i:^(\\n|\W)*(\[(debug|dbg)\b|debug ?(:|-|>))"
     r"|^\W*((got|made it|reached|i am|i'm|in) )?here\W*\d*\W*(\\n)?$|^(asdf\w*|wtf|test ?\d+|a{3,}|x{3,})\W*$)"
 )
-_TRACE = re.compile(r"(?i)^(?:\[\w+\])?\W*((entering|inside|exiting|leaving|in) (\w+)|(\w+)(\(\))? (was )?called)\b")
-_ON_REQUEST = re.compile(
+_TRACE = regex(r"(?i)^(?:\[\w+\])?\W*((entering|inside|exiting|leaving|in) (\w+)|(\w+)(\(\))? (was )?called)\b")
+_ON_REQUEST = regex(
     r"(?i)debug|dbg|verbos|trac(e|ing)|(\b|_|is)dev(\b|_|elop|mode)"
     r"|\benv|_env|log_?level|logging|quiet|diag"
 )
@@ -45,8 +46,8 @@ _OUTPUT_VERBS = frozenset(
     "inspect test demo run".split()
 )
 """These tell of printing only at the start of a function's own name: `list_users`, but not `UserList`."""
-_COMMENTED = re.compile(r"(?i)\W*(temp(orary)? |for )?debug(ging)?( (log|print|output|only|line)\w*)?\W*")
-_FAILURE = re.compile(r"(?i)^(e|ex|exc|msg|message|line|text)$|err|exception|warn|fail")
+_COMMENTED = regex(r"(?i)\W*(temp(orary)? |for )?debug(ging)?( (log|print|output|only|line)\w*)?\W*")
+_FAILURE = regex(r"(?i)^(e|ex|exc|msg|message|line|text)$|err|exception|warn|fail")
 
 
 @rule(Unit, item=11, level=Level.WARNING, languages=EVERY_LANGUAGE)

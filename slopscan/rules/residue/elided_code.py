@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
@@ -26,20 +27,20 @@ _KEPT = (
 )
 _CUT = r"(?:(?:is|are) )?(?:omitted|truncated|elided|not shown|continues|(?:goes |go )?here)"
 _BRIEF = r"(?:omitted|truncated|removed|skipped|elided|shortened|left out) for brevity"
-_ALONE = re.compile(
+_ALONE = regex(
     rf"{_MORE} {_SOME}{_CODE} {_KEPT}|{_OLD} {_SOME}{_CODE} {_CUT}|{_MORE} {_SOME}{_CODE} omitted"
     rf"|(?:the )?rest {_KEPT}|(?:[\w.]+ ){{0,5}}{_BRIEF}|keep (?:the |all )?existing {_SOME}(?:code|implementation)"
     rf"|(?:code|implementation) {_KEPT}|rest of your {_SOME}{_CODE}"
 )
-_BESIDE_DOTS = re.compile(
+_BESIDE_DOTS = regex(
     rf"{_MORE} {_SOME}{_PARTS}(?: (?:{_KEPT}|{_CUT}|above|below|(?:of|for|from|in) {_SOME}\w+))?"
     rf"|{_SOME}{_KEPT}|(?:the )?rest|keep existing .*|same as (?:above|original)|(?:more|additional) {_SOME}{_CODE}"
     rf"(?: {_CUT})?"
 )
-_AFTER_DOTS = re.compile(rf"{_OLD} {_SOME}{_CODE}|{_SOME}{_KEPT}")
-_DOTS = re.compile(r"\.{3,}|…")
-_PUNCTUATION = re.compile(r"\.{2,}|[…()\[\]<>*,:;`]|\.$| - ")
-_LOOKS_LIKE_CODE = re.compile(r"[{};]\s*$|^\s{2,}\S|(?i:example|e\.g\.)", re.MULTILINE)
+_AFTER_DOTS = regex(rf"{_OLD} {_SOME}{_CODE}|{_SOME}{_KEPT}")
+_DOTS = regex(r"\.{3,}|…")
+_PUNCTUATION = regex(r"\.{2,}|[…()\[\]<>*,:;`]|\.$| - ")
+_LOOKS_LIKE_CODE = regex(r"[{};]\s*$|^\s{2,}\S|(?i:example|e\.g\.)", re.MULTILINE)
 _MAX_LINES = 3
 
 

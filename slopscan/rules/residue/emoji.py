@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind
@@ -10,13 +10,11 @@ from slopscan.syntax.queries import callee, is_logging
 from slopscan.syntax.unit import Unit
 
 # Plain ticks, crosses, stars and arrows are typography, and are left out.
-_EMOJI = re.compile("[\U0001f300-\U0001faff✅❌❎✨❓❗⚠⚡⛔⭐⏰⏳]|.\ufe0f")
-_ABOUT_CHARACTERS = re.compile(
-    r"(?i)emoji|unicode|utf|grapheme|surrogate|code ?point|\b(width|bytes?|char\w*|icons?)\b"
-)
-_QUOTED = re.compile(r"\"[^\"\n]*\"|'[^'\n]*'|`[^`\n]*`")
-_LOGGER = re.compile(r"(?i)(^|[._])(s?log|logger|logging|tracing|nslog)(\.|$)|^(debug|info|warn|error|trace)$")
-_TERMINAL = re.compile(r"(?i)console\.(print|rule|status)|^(echo|Write-Host)$")
+_EMOJI = regex("[\U0001f300-\U0001faff✅❌❎✨❓❗⚠⚡⛔⭐⏰⏳]|.\ufe0f")
+_ABOUT_CHARACTERS = regex(r"(?i)emoji|unicode|utf|grapheme|surrogate|code ?point|\b(width|bytes?|char\w*|icons?)\b")
+_QUOTED = regex(r"\"[^\"\n]*\"|'[^'\n]*'|`[^`\n]*`")
+_LOGGER = regex(r"(?i)(^|[._])(s?log|logger|logging|tracing|nslog)(\.|$)|^(debug|info|warn|error|trace)$")
+_TERMINAL = regex(r"(?i)console\.(print|rule|status)|^(echo|Write-Host)$")
 
 
 @rule(Unit, item=11, level=Level.HINT, languages=EVERY_LANGUAGE, one_per_file=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from slopscan.patterns import regex
 from slopscan.rules.residue.admissions import Admission, Tone
 from slopscan.rules.residue.hollow import (
     Worth,
@@ -22,24 +23,24 @@ from slopscan.syntax.kinds import LITERALS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import name_words
 
-_POLISH = re.compile(
+_POLISH = regex(
     r"(?i)\?|\b(remove|drop|rename|move|refactor|deprecat|clean ?up|optimi[sz]|document|docs?\b|test|consider|maybe"
     r"|perhaps|should we|could|better|improve|also|more|configurable|locali[sz]|translat|i18n|revisit|simplify"
     r"|support|retry|retries|cach(e|ing) (this|the|it)|caching|pagination|make (this|it))|^\W*\w+\W+(if|when|once)\b"
 )
-_MISSING = re.compile(
+_MISSING = regex(
     r"(?i)\b(implement|actual|real\b|replace|fetch|query|call|connect|integrate|wire|hook up|send|save|persist|load"
     r"|calculate|compute|validat|verif|check|look ?up|read|get|add .*logic|fill)|^\W*(todo|fixme)\W*$"
 )
-_CORE = re.compile(r"(?i)\b(actual(ly)?|real)\b|\bimplement( this| me| it)?\W*$")
-_IMPLEMENT = re.compile(r"(?i)\bimplement(ed)?\b|\b(add|write|needs|todo\W+)\s*(the )?implementation")
-_HOUSEKEEPING = re.compile(
+_CORE = regex(r"(?i)\b(actual(ly)?|real)\b|\bimplement( this| me| it)?\W*$")
+_IMPLEMENT = regex(r"(?i)\bimplement(ed)?\b|\b(add|write|needs|todo\W+)\s*(the )?implementation")
+_HOUSEKEEPING = regex(
     r"(?i)\?|\b((remove|drop|delete)( (this|me|it|in|when|once|after)\b|\W*$)|rename|refactor|deprecat|document\b"
     r"|consider|maybe|perhaps|should we|could|revisit|(if|when|as) (needed|necessary|required))"
 )
-_RETURNS_NOTHING = re.compile(r"(?i)return\w* (an )?empty\b")
-_SHRUG = re.compile(r"(?i)\b(return\w*|always|just|assume|accept|allow|simplified|mock\w*|fake|dummy|hard.?coded)\b")
-_OFTEN_INNOCENT = re.compile(r"(?i)(hard|sample|placeholder|dummy|simulat)(?!.*(for now|until))")
+_RETURNS_NOTHING = regex(r"(?i)return\w* (an )?empty\b")
+_SHRUG = regex(r"(?i)\b(return\w*|always|just|assume|accept|allow|simplified|mock\w*|fake|dummy|hard.?coded)\b")
+_OFTEN_INNOCENT = regex(r"(?i)(hard|sample|placeholder|dummy|simulat)(?!.*(for now|until))")
 _MAX_HEADER_LINES = 12
 _MAX_LOOKAHEAD = 6
 _MIN_RECORD_LITERALS = 2

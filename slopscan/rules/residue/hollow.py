@@ -1,9 +1,9 @@
 """Tells code that works something out from code that only goes through the motions."""
 
-import re
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from slopscan.patterns import regex
 from slopscan.rules.residue.printing import is_print
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.languages import language_of
@@ -25,18 +25,18 @@ _WRAPPERS = frozenset(
     "singletonList completedFuture successful success value just default make format status send body build array "
     "now utcnow today time isoformat toISOString uuid4 hex unit range".split()
 )
-_RANDOM = re.compile(r"(?i)(^|\.)(random|rand|mt_rand|arc4random\w*)(\.|$)")
-_PAUSE = re.compile(r"(?i)\b(u?sleep|delay(ed)?|setTimeout)\b")
+_RANDOM = regex(r"(?i)(^|\.)(random|rand|mt_rand|arc4random\w*)(\.|$)")
+_PAUSE = regex(r"(?i)\b(u?sleep|delay(ed)?|setTimeout)\b")
 _COMPUTING = frozenset({Kind.TERNARY, Kind.FUNCTION, Kind.IF, Kind.SWITCH, Kind.INDEX, Kind.LOOP})
 _COMPUTING |= {Kind.SELF, Kind.ERROR, Kind.MARKUP, Kind.SPREAD, Kind.TRY, Kind.RAISE}
-_NOTHING = re.compile(r"(?i)|false|\$false|no|-1|0(\.0*)?[a-z]?\d*|:?(ok|noreply|error)")
-_SUCCESS = re.compile(
+_NOTHING = regex(r"(?i)|false|\$false|no|-1|0(\.0*)?[a-z]?\d*|:?(ok|noreply|error)")
+_SUCCESS = regex(
     r"(?i)\b(success(ful(ly)?)?|succeeded|ok|done|completed?|connected|started|sent|saved|created|updated|deleted"
     r"|uploaded|processed|passed|verified|approved|healthy)\b"
 )
-_FAILURE = re.compile(r"(?i)\b(not|no|false|fail\w*|error|would|cannot|skip\w*|todo)\b")
-_NOT_WORDING = re.compile(r"\\n|\b[Oo]k\(|\{:ok,")
-_ANNOUNCERS = re.compile(r"(?i)(^|\.)(alert|toast|notify|flash|json|send|success|set(status|message|success))(\.|$)")
+_FAILURE = regex(r"(?i)\b(not|no|false|fail\w*|error|would|cannot|skip\w*|todo)\b")
+_NOT_WORDING = regex(r"\\n|\b[Oo]k\(|\{:ok,")
+_ANNOUNCERS = regex(r"(?i)(^|\.)(alert|toast|notify|flash|json|send|success|set(status|message|success))(\.|$)")
 
 
 def worth(values: Sequence[Node]) -> Worth:

@@ -2,6 +2,7 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Definition, Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -13,9 +14,9 @@ _DOUBLES = frozenset(
     "mock mocks fake fakes stub stubs dummy noop nop null demo sample samples seed seeds fixture fixtures simulate "
     "simulated simulator simulation testing testutil testutils unimplemented unsupported placeholder".split()
 )
-_TEMPLATE_FOLDER = re.compile(r"(?i)(^|/)(templates?|scaffold\w*|skeletons?|boilerplate|starters?|exercises?)/")
+_TEMPLATE_FOLDER = regex(r"(?i)(^|/)(templates?|scaffold\w*|skeletons?|boilerplate|starters?|exercises?)/")
 _BASE_WORDS = frozenset({"base", "abstract", "interface", "mixin", "protocol", "abc", "abcmeta"})
-_FOR_SUBCLASSES = re.compile(
+_FOR_SUBCLASSES = regex(
     r"(?i)sub-?class|overrid|overwrit|abstract|derived class|child class|implement[eo]rs|must (be )?implement"
     r"|\bhook\b(?! (up|in))|no-?op\b|intentional|deliberate|on purpose|nothing to do|not (needed|supported|used)"
     r"|unsupported|never (be )?called|by default|default implementation|deprecated"

@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.residue.intent import is_shipped
 from slopscan.rules.residue.stub_body import refusals
 from slopscan.rules.residue.unfinished import unfinished
@@ -11,11 +11,11 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import locate, quote
 from slopscan.syntax.unit import Unit
 
-_BLANK = re.compile(
+_BLANK = regex(
     r"(?i)(sk-|bearer )?<?((insert|replace[-_]with|put)[-_])?your[-_]([a-z0-9]+[-_]){0,4}"
     r"((key|token|secret|password|id)([-_](change|here)[\w-]*)?|here)>?"
 )
-_SHOWN_OR_DETECTED = re.compile(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
+_SHOWN_OR_DETECTED = regex(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
 
 
 @rule(Unit, item=11, level=Level.ERROR, languages=EVERY_LANGUAGE)

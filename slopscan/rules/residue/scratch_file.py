@@ -3,24 +3,25 @@ from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.rules.change import Change, Version
 from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import is_command_line
 from slopscan.syntax.kinds import Kind
 
-_LEFTOVER = re.compile(r".+(\.(bak|backup|orig|rej|old|tmp|swp)\d*|~)|nohup\.out|(debug|test|temp|tmp)_?output\.\w+")
+_LEFTOVER = regex(r".+(\.(bak|backup|orig|rej|old|tmp|swp)\d*|~)|nohup\.out|(debug|test|temp|tmp)_?output\.\w+")
 _VERSION = r"backup|bak|old|orig|original|copy|new|fixed|final|updated|improved|enhanced|refactored|working|temp|tmp"
 _VERSION += "|broken|clean|corrected|simple"
-_AFTER = re.compile(rf"(.+?)(?:[ ._-](?i:{_VERSION})|(?<=[a-z])(?:{_VERSION.title()})| \(\d\))[ _-]?\d*")
-_BEFORE = re.compile(rf"(?i:{_VERSION})[_-](.+)")
-_ALWAYS_A_COPY = re.compile(r"(?i).+( copy( \d+)?|\.(backup|bak|old|orig)|[_-](bak|fixed[_-]?v?\d|final[_-]?v?\d))")
-_THROWAWAY = re.compile(r"(?i)(scratch|untitled|te?mp|asdf)\d*|(quick|te?mp)[_-](test|fix|check|script)\w*")
-_PROBE = re.compile(r"(?i)(debug|te?mp|scratch|repro(duce)?)[_-].+|.+[_-](debug|scratch|te?mp)|(verify|test)[_-]fix\w*")
-_REPORT = re.compile(
+_AFTER = regex(rf"(.+?)(?:[ ._-](?i:{_VERSION})|(?<=[a-z])(?:{_VERSION.title()})| \(\d\))[ _-]?\d*")
+_BEFORE = regex(rf"(?i:{_VERSION})[_-](.+)")
+_ALWAYS_A_COPY = regex(r"(?i).+( copy( \d+)?|\.(backup|bak|old|orig)|[_-](bak|fixed[_-]?v?\d|final[_-]?v?\d))")
+_THROWAWAY = regex(r"(?i)(scratch|untitled|te?mp|asdf)\d*|(quick|te?mp)[_-](test|fix|check|script)\w*")
+_PROBE = regex(r"(?i)(debug|te?mp|scratch|repro(duce)?)[_-].+|.+[_-](debug|scratch|te?mp)|(verify|test)[_-]fix\w*")
+_REPORT = regex(
     r"(?i)(.+[_-])?(implementation|refactor(ing)?|fix(es)?|changes?|completion|session|task|work|cleanup|final)"
     r"[_-](summary|report|complete|applied|made)|(?-i:[A-Z\d_-]+[_-](SUMMARY|COMPLETED?|FIX(ES|ED)?|DONE|PROGRESS))"
 )
-_KEPT_ON_PURPOSE = re.compile(r"(^|/)(_*fixtures_*|testdata|_*snapshots_*|templates?|migrations|\.github)/")
+_KEPT_ON_PURPOSE = regex(r"(^|/)(_*fixtures_*|testdata|_*snapshots_*|templates?|migrations|\.github)/")
 _MIN_SHARED_LINES = 0.4
 _MIN_LINE_LENGTH = 8
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.residue.admissions import cites_ticket
 from slopscan.rules.residue.hollow import expression, is_guard, is_idle, yielded
 from slopscan.rules.residue.intent import is_contract, is_double, is_shipped
@@ -12,13 +13,13 @@ from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
-_TODO = re.compile(
+_TODO = regex(
     r"(?i)\btodo\b|\byet (been )?implemented|\bimplemented yet|\bimplement (me|this)\b|to be implemented"
     r"|coming soon|^\?\?\?$"
 )
-_UNIMPLEMENTED = re.compile(r"(?i)not[ _]?implemented|unimplemented")
-_ONLY_UNIMPLEMENTED = re.compile(r"(?i)[^\"']*|[^\"']*[\"'](\S+ )?(is )?(not |un)implemented\W*")
-_RETURNED_ERROR = re.compile(r"(errors\.New|fmt\.Errorf|Err|Promise\.reject)\(|\{:error,")
+_UNIMPLEMENTED = regex(r"(?i)not[ _]?implemented|unimplemented")
+_ONLY_UNIMPLEMENTED = regex(r"(?i)[^\"']*|[^\"']*[\"'](\S+ )?(is )?(not |un)implemented\W*")
+_RETURNED_ERROR = regex(r"(errors\.New|fmt\.Errorf|Err|Promise\.reject)\(|\{:error,")
 _CUES = (b"todo", b"implement", b"coming soon", b"???")
 _WITHOUT_ABSTRACT_METHODS = frozenset({"python", "javascript", "ruby", "lua", "objc", "swift", "go", "powershell"})
 """Here a method that only raises is the usual way to leave it to subclasses, or to fill out an interface."""

@@ -1,10 +1,10 @@
 """Sorts a file's unfinished work into stubs, fabricated results and bare placeholders, so each is reported once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from slopscan.patterns import regex
 from slopscan.rules.residue.admissions import Admission, Tone, admissions
 from slopscan.rules.residue.evidence import Fabrication, admits_stub, find_fabrication, hollow_result
 from slopscan.rules.residue.hollow import (
@@ -17,7 +17,7 @@ from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
-_PRETEND_MODE = re.compile(r"(?i)mock|fake|dry_?run|demo|test(ing|_?mode)|simulat|sandbox|stub")
+_PRETEND_MODE = regex(r"(?i)mock|fake|dry_?run|demo|test(ing|_?mode)|simulat|sandbox|stub")
 
 
 @dataclass

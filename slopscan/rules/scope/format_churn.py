@@ -4,13 +4,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.languages import is_code
 from slopscan.wording import counted
 
-_TOKEN = re.compile(r"""\"(?:\\.|[^"\\\n])*\"|'(?:\\.|[^'\\\n])*'|\w+|\S""")
+_TOKEN = regex(r"""\"(?:\\.|[^"\\\n])*\"|'(?:\\.|[^'\\\n])*'|\w+|\S""")
 _CLOSERS = frozenset(")]}")
 _NEAR = 2
 """Layout this many lines from a real edit, such as realigned fields, may have been forced by it."""

@@ -1,10 +1,9 @@
 """The files of a change that somebody chose to touch."""
 
-import re
-
+from slopscan.patterns import regex
 from slopscan.rules.change import Change
 
-_BY_PRODUCT = re.compile(
+_BY_PRODUCT = regex(
     r"(^|/)(.*[.-]lock(\.json|\.yaml|b|file)?|go(\.work)?\.sum|npm-shrinkwrap\.json|Package\.resolved|\.scope\.json)$"
 )
 

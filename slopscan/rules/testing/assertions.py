@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
 
+from slopscan.patterns import regex
 from slopscan.rules.testing.matchers import OPERATORS, Relation, opposite, relation_named
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
@@ -14,9 +15,9 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, dotted, is_constant, unwrapped
 from slopscan.syntax.unit import Unit
 
-_RUST_MACRO = re.compile(r"(?<=\bassert)!(?=\()|(?<=\bassert_(?:eq|ne))!(?=\()")
+_RUST_MACRO = regex(r"(?<=\bassert)!(?=\()|(?<=\bassert_(?:eq|ne))!(?=\()")
 _BLANK = bytes(byte if byte == ord("\n") else ord(" ") for byte in range(256))
-_ASSERTS = re.compile(
+_ASSERTS = regex(
     r"(.*\.)?(_?assert|refute|XCTAssert|XCTFail|(ck|g|debug|prop)_assert|(TEST|CU)_ASSERT|EXPECT_|ASSERT_)\w*"
     r"|(.*\.)?(assert|require|\w*Assert|Assertions)(\.\w+)+"
     r"|(chai\.)?#?(expect(Later|\.soft)?|Expect|REQUIRE(_\w+)?|CHECK(_\w+)?|Should)"
@@ -24,19 +25,17 @@ _ASSERTS = re.compile(
     r"|(Mockito\.)?verify(No\w*Interactions|Never)?|\w+\.Verify(All)?"
     r"|t\.(is|not|true|false|truthy|falsy|ok|equal|deepEqual|same|throws|fail)"
 )
-_SHOULD = re.compile(r"[Ss]hould((Not|_not)?(Be|Equal|Have|Contain|Throw)\w*|_not)?|==>|must(Be|Equal|_\w+)|wont_\w+")
-_GO_FAILURE = re.compile(r"(\w+\.)?(t|tb|tt|b)\.(Error|Fatal|Fail)(f|Now)?")
-_MATCHER_NAME = re.compile(
+_SHOULD = regex(r"[Ss]hould((Not|_not)?(Be|Equal|Have|Contain|Throw)\w*|_not)?|==>|must(Be|Equal|_\w+)|wont_\w+")
+_GO_FAILURE = regex(r"(\w+\.)?(t|tb|tt|b)\.(Error|Fatal|Fail)(f|Now)?")
+_MATCHER_NAME = regex(
     r"(Is\.)?(eq|eql|equals?|[Ee]qual(To)?|is|be|same|be_\w+|Be[A-Z]\w+|is[A-Z]\w+|Not\.\w+|True|False|Null"
     r"|notNullValue|greaterThan\w*|include|contains|raise_error)"
 )
-_TAKES_MATCHER = re.compile(r"(.*\.)?(expect|assertThat|That|[Tt]o|not_to|to_not|NotTo|ToNot|[Ss]hould)")
+_TAKES_MATCHER = regex(r"(.*\.)?(expect|assertThat|That|[Tt]o|not_to|to_not|NotTo|ToNot|[Ss]hould)")
 _MESSAGE_FIRST = (".java", ".kt", ".scala", ".sh", ".bash")
 """Where a framework, such as JUnit 4, may take the message before the operands."""
-_EQUALS = re.compile(r"(Deep)?[Ee]quals?")
-_GO_SUITE = re.compile(
-    r"(s|suite|ts)\.((Require|Assert)\(\)\.)?(Not?)?(Equal|True|False|Nil|Error|Len|Empty|Contains)\w*\("
-)
+_EQUALS = regex(r"(Deep)?[Ee]quals?")
+_GO_SUITE = regex(r"(s|suite|ts)\.((Require|Assert)\(\)\.)?(Not?)?(Equal|True|False|Nil|Error|Len|Empty|Contains)\w*\(")
 _REMARKS = frozenset({"as", "describedAs", "withMessage", "withContext"})
 _UNARY = frozenset({Relation.TRUE, Relation.FALSE, Relation.ABSENT, Relation.PRESENT})
 _MIRRORED = {

@@ -1,9 +1,9 @@
 """Assertions that accept several outcomes."""
 
-import re
 from collections.abc import Sequence
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit
 from slopscan.rules.testing.assertions import Assertion, read_condition
 from slopscan.rules.testing.matchers import Relation, opposite
@@ -12,7 +12,7 @@ from slopscan.syntax.kinds import Kind
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, name_words, quote
 
-_SIZE = re.compile(r"len\(.*\)|.*\.(length|Length|Count|size\(\)|length\(\)|len\(\)|count\(\))")
+_SIZE = regex(r"len\(.*\)|.*\.(length|Length|Count|size\(\)|length\(\)|len\(\)|count\(\))")
 _COMPLEMENTS = {"is_err": "is_ok", "is_none": "is_some", "isEmpty": "isPresent", "isFailure": "isSuccess"}
 _BAD_OUTCOMES = frozenset("error errors err empty failed failure fail missing rejected".split())
 _EXACT = "Arrange one outcome and assert that one."

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
@@ -28,7 +29,7 @@ _FOCUS = {
 }
 """How the call or decorator starts."""
 _ENDINGS = {"dart": r"\bsolo: true,?\s*\)$", "php": r"->only\(\)$"}
-_MENTIONS = re.compile(r"only|[Ff]ocus|solo|\bf(it|describe|context|specify|example)\b|\bF[A-Z]|\"f:")
+_MENTIONS = regex(r"only|[Ff]ocus|solo|\bf(it|describe|context|specify|example)\b|\bF[A-Z]|\"f:")
 
 
 @rule(Unit, item=7, level=Level.ERROR, languages=" ".join(_FOCUS))

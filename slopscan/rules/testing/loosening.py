@@ -2,6 +2,7 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.rules.testing.assertions import Assertion
 from slopscan.rules.testing.matchers import Relation
 from slopscan.rules.testing.values import alternatives, squeezed
@@ -15,10 +16,10 @@ _STRENGTH = {
     **dict.fromkeys(_PARTIAL, 2),
     **dict.fromkeys(_VAGUE, 1),
 }
-_WILDCARD = re.compile(r"\bANY\b|\bany\(|\banything\(|\.Anything\b|IsAny<|Containing\(")
-_ROOT_ERROR = re.compile(r"(Base)?Exception(\.class|::class)?|Throwable(\.class)?|(Standard)?Error")
-_TOLERANCE = re.compile(r"\b(rel|abs|delta|rtol|atol|epsilon|accuracy|places|decimal)\s*[=:]\s*(\d[\d.]*(?:e-?\d+)?)")
-_WRAPPER = re.compile(r"^typeof|^(?:len|str|type|bool)\((.*)\)$|\.(?:length|len\(\)|size\(\)|is_\w+\(\)|isEmpty\(\))$")
+_WILDCARD = regex(r"\bANY\b|\bany\(|\banything\(|\.Anything\b|IsAny<|Containing\(")
+_ROOT_ERROR = regex(r"(Base)?Exception(\.class|::class)?|Throwable(\.class)?|(Standard)?Error")
+_TOLERANCE = regex(r"\b(rel|abs|delta|rtol|atol|epsilon|accuracy|places|decimal)\s*[=:]\s*(\d[\d.]*(?:e-?\d+)?)")
+_WRAPPER = regex(r"^typeof|^(?:len|str|type|bool)\((.*)\)$|\.(?:length|len\(\)|size\(\)|is_\w+\(\)|isEmpty\(\))$")
 
 
 def share_subject(old: Assertion, new: Assertion) -> bool:

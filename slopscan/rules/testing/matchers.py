@@ -1,9 +1,9 @@
 """What an assertion demands, read from the words of its name in any framework."""
 
-import re
 from enum import Enum, auto
 from functools import cache
 
+from slopscan.patterns import regex
 from slopscan.syntax.queries import name_words
 
 
@@ -76,7 +76,7 @@ _MATCHERS = {
     Relation.CALLED_EXACTLY: r"(last)?(called|awaited)(once|times|with)+",
     Relation.FAIL: r"fail(now|ure)?|flunk|unreachable",
 }
-_MATCHER = re.compile("|".join(f"(?P<{relation.name}>{pattern})" for relation, pattern in _MATCHERS.items()))
+_MATCHER = regex("|".join(f"(?P<{relation.name}>{pattern})" for relation, pattern in _MATCHERS.items()))
 
 
 def opposite(relation: Relation) -> Relation:

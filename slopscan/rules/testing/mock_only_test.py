@@ -1,7 +1,7 @@
-import re
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.rules.testing.assertions import Assertion, assertions_in, readable
 from slopscan.rules.testing.mocks import mocks_of
@@ -12,12 +12,12 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee, is_constant, quote
 from slopscan.syntax.unit import Unit
 
-_MENTIONS = re.compile(r"[Mm]ock|[Ss]tub|spyOn|\.fn\(|Substitute|allow\(|patch|Fake|thenReturn")
-_SCAFFOLDING = re.compile(
+_MENTIONS = regex(r"[Mm]ock|[Ss]tub|spyOn|\.fn\(|Substitute|allow\(|patch|Fake|thenReturn")
+_SCAFFOLDING = regex(
     r"(?i:.*(mock|stub|spy|patch|double|verify|received).*)|(.*\.)?(fn|new|len|any\w*|eq|[A-Z]\w*(?<=Controller))"
     r"|.*\.(Finish|unwrap|to_string|size|of|Background|AssertExpectations)"
 )
-_VERIFIES = re.compile(r"(?i)called|_CALL|verify|awaited|received|Expectations")
+_VERIFIES = regex(r"(?i)called|_CALL|verify|awaited|received|Expectations")
 
 
 @rule(Unit, item=7, level=Level.WARNING, languages=f"{MAIN_LANGUAGES} csharp cpp kotlin scala ruby php dart")

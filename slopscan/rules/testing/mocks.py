@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
+from slopscan.patterns import regex
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -10,7 +11,7 @@ from slopscan.syntax.queries import called_name, callee
 
 _OWNER = r"(?P<owner>[$@\w.]+)"
 _STUBS = [
-    re.compile(pattern)
+    regex(pattern)
     for pattern in (
         r"(?P<owner>[\w.]+)\.(return_value|side_effect) ?=",
         r"(?P<owner>[\w.]+) ?= ?[\w.]*Mock\(return_value",
@@ -34,7 +35,7 @@ _STUBS = [
 _GIVES_RESULT = re.compile(
     rb"[Rr]eturn(_|ing\(|s\b|V|\()|[Rr]esolve|mockImpl|\.fn\([(a]|patch\(|side_effect|thenAnswer"
 )
-_CREATES = re.compile(
+_CREATES = regex(
     r"((mock\.|mocker\.)?(Magic|Async)?Mock|(jest|vi)\.fn|sinon\.(stub|spy)|(Mockito\.)?mock|(instance_)?double)"
     r"\((?!.*\b(wraps|side_effect|CALLS_REAL_METHODS)\b)(?![a-z]\w*\))"
     r"|mockk<|\{(\s*\w+: (jest|vi)\.fn\(\)[^,\n]*,?)+\s*\}"

@@ -1,31 +1,31 @@
 """The marks that keep a test from running, or from counting when it fails."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from slopscan.patterns import regex
 from slopscan.syntax.definitions import Definition, Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee
 from slopscan.syntax.unit import Unit
 
-_DECORATOR = re.compile(
+_DECORATOR = regex(
     r"\W*(\w+\.)*(?i:skip\w*|xfail|expectedFailure|disabled\w*|ignored?|explicit)\b|.*\b(Skip\s*=|enabled\s*=\s*false)"
     r"|@tag :?(skip|pending)|.*\.disabled\(|#\[cfg\(any\(\)\)\]"
 )
-_CALL = re.compile(
+_CALL = regex(
     r"(pytest|self|\$?this|t|tb|test|ctx|context|Assert|Assume|Assumptions)\."
     r"([Ss]kip(f|Now|Test)?|xfail|fixme|markTest(Skipped|Incomplete)|Ignore|Inconclusive)"
     r"|skip|pending|Skip|GTEST_SKIP|SKIP|XCTSkip|XCTExpectFailure|TEST_IGNORE\w*|startSkipping|markTestSkipped"
 )
-_ASSUMES_NOTHING = re.compile(r"(\w+\.)?assume(True\(false|False\(true)")
-_HEADER = re.compile(r"x(it|test|describe|context|specify)\b|ignore\(|[\w.]+\.(skip\w*|todo|fixme|failing|fails)\b")
-_OPTION = re.compile(r"(?i)(skip|todo|pending)(?!\W+false)(:|$)|:(skip|pending)$|-Skip\b|\{\s*skip:(?!\s*false)")
-_CONDITIONAL = re.compile(
+_ASSUMES_NOTHING = regex(r"(\w+\.)?assume(True\(false|False\(true)")
+_HEADER = regex(r"x(it|test|describe|context|specify)\b|ignore\(|[\w.]+\.(skip\w*|todo|fixme|failing|fails)\b")
+_OPTION = regex(r"(?i)(skip|todo|pending)(?!\W+false)(:|$)|:(skip|pending)$|-Skip\b|\{\s*skip:(?!\s*false)")
+_CONDITIONAL = regex(
     r"(?i)\W*(\w+\.)*(skip_?(if|unless|on)\w*|disabled(on|if|for|in)\w*|xfail\((?!reason|strict|raises|\)))"
 )
-_ALWAYS = re.compile(r"\(\s*[Tt]rue\b|\bCI\b")
+_ALWAYS = regex(r"\(\s*[Tt]rue\b|\bCI\b")
 
 
 @dataclass(frozen=True)

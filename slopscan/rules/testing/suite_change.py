@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
+from slopscan.patterns import regex
 from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.testing.assertions import Assertion, assertions, assertions_in, readable
 from slopscan.rules.testing.helpers import delegates_check, is_collected
@@ -18,8 +19,8 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, name_words
 from slopscan.syntax.unit import Unit
 
-_WORD = re.compile(r"[^\W\d]\w{2,}")
-_TEST_MARK = re.compile(r"[@\[][\w.:\\]*([Tt]est|Fact|Theory|quickcheck)")
+_WORD = regex(r"[^\W\d]\w{2,}")
+_TEST_MARK = regex(r"[@\[][\w.:\\]*([Tt]est|Fact|Theory|quickcheck)")
 _MOSTLY = 0.75
 _TABLES = (Kind.LIST, Kind.MAP)
 

@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.rules.testing.assertions import Assertion, assertions_in, readable
 from slopscan.rules.testing.matchers import Relation
@@ -28,10 +29,10 @@ _CATCHES_FAILURES = {
 }
 """Where a failed assertion throws: the types that catch it. A handler with no type does too, but for Ruby's."""
 _PROTECTED_CALLS = frozenset({"catch_unwind", "pcall", "runCatching", "Try"})
-_SKIPS = re.compile(r"(?i)skip(Test)?|print_?(exc|StackTrace)|Write-\w+")
-_EXPECTATION = re.compile(r"(?i)\b(want(ed)?|expected|should|mismatch)\b")
-_TOLERATED = re.compile(r"(?i)skip|known|retry|warn|note|may\b|as expected|expected (error|failure)[: ]*%")
-_BARE_RECOVER = re.compile(r"defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)")
+_SKIPS = regex(r"(?i)skip(Test)?|print_?(exc|StackTrace)|Write-\w+")
+_EXPECTATION = regex(r"(?i)\b(want(ed)?|expected|should|mismatch)\b")
+_TOLERATED = regex(r"(?i)skip|known|retry|warn|note|may\b|as expected|expected (error|failure)[: ]*%")
+_BARE_RECOVER = regex(r"defer func\(\) \{\s*(_ = )?recover\(\)\s*\}\(\)")
 _REMEDY = "Let the failure reach the test runner. If an error is expected, assert that it is raised."
 
 

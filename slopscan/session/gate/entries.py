@@ -4,11 +4,12 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from slopscan.patterns import regex
 from slopscan.session.gate.command import Arguments, Command
 from slopscan.session.gate.paths import is_block_device, is_system, is_vital
 
 _GIT_VALUED = ("-C", "-c", "--git-dir", "--work-tree", "--namespace")
-_EVERYTHING = re.compile(r"(\.\.?/)*(\.\.?|\*)?/?|:/\.?")
+_EVERYTHING = regex(r"(\.\.?/)*(\.\.?|\*)?/?|:/\.?")
 REMOVERS = frozenset("rm remove-item ri del erase rd rmdir".split())
 _PUBLISHERS = {
     **dict.fromkeys("npm pnpm bun lerna changeset cargo uv poetry hatch flit pdm deno jsr vsce".split(), ("publish",)),

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import tree_sitter_powershell
 from tree_sitter import Language, Node, Parser
 
+from slopscan.patterns import regex
 from slopscan.session.gate.command import DOWNLOAD, UNKNOWN, program_name
 from slopscan.session.gate.entries import REMOVERS
 from slopscan.session.gate.shell import Shell
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _AWKWARD = re.compile(rb"^--|^\.\.?$|[\\/~*%]|^-\w+[:=]|^[\w.]+=.")
-_VARIABLE = re.compile(r"`(.)|\$\{([^}]*)\}|\$((?:env:)?\w+)|%([\w()]+)%", re.IGNORECASE)
+_VARIABLE = regex(r"`(.)|\$\{([^}]*)\}|\$((?:env:)?\w+)|%([\w()]+)%", re.IGNORECASE)
 _FOLDERS = {
     "env:systemroot": "C:/Windows",
     "env:windir": "C:/Windows",

@@ -1,10 +1,10 @@
 """The judge that needs no model: a command whose exit code decides."""
 
-import re
 import shlex
 import sys
 from pathlib import Path
 
+from slopscan.patterns import regex
 from slopscan.session.goal.processes import run_bounded
 from slopscan.session.goal.record import Goal, Verdict
 
@@ -12,7 +12,7 @@ _TAIL_CHARACTERS = 3000
 _READ_ONLY_OPTIONS = frozenset(
     "--all --staged --base --root --gate --fail-on --hints --select --ignore --no-baseline --no-cache".split()
 )
-_COLOUR = re.compile(r"\x1b\[[0-9;]*[A-Za-z]")
+_COLOUR = regex(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
 def own_scan(check: str) -> list[str] | None:

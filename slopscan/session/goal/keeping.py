@@ -7,6 +7,7 @@ import sys
 import time
 
 from slopscan.errors import ScanError
+from slopscan.patterns import regex
 from slopscan.session.goal.check import own_scan
 from slopscan.session.goal.evaluator import chosen_evaluator
 from slopscan.session.goal.record import Goal, goal_folder, read_goal, write_goal
@@ -18,7 +19,7 @@ DEFAULT_TURNS = 100
 DEFAULT_CHECK_SECONDS = 300
 MAX_CHECK_SECONDS = 450
 """With the review that may follow, this fits the 600 seconds that hosts are told to allow."""
-_STATED_CAP = re.compile(r"\bstop after (\d+) turns?\b", re.IGNORECASE)
+_STATED_CAP = regex(r"\bstop after (\d+) turns?\b", re.IGNORECASE)
 # Some hosts run an agent's commands under a pseudo-terminal. They set one of these.
 _AGENT_VARIABLES = (
     *("CLAUDECODE", "CURSOR_AGENT", "GEMINI_CLI", "COPILOT_CLI", "COPILOT_AGENT", "OPENCODE", "AI_AGENT"),

@@ -1,5 +1,6 @@
 import re
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
@@ -20,7 +21,7 @@ from slopscan.syntax.shapes import mark, move, replace, wrap
 _STATEMENTS = {"return": Kind.RETURN, "break": Kind.BREAK, "continue": Kind.CONTINUE}
 _TAKE_VARIABLES = frozenset({"read", "mapfile", "readarray"})
 _TESTS = {**WORD_COMPARISONS, "=": "==", "-a": "&&", "-o": "||"}
-_ASSIGNS = re.compile(r"([-+*/%&|^]|<<|>>)?=|\+\+|--")
+_ASSIGNS = regex(r"([-+*/%&|^]|<<|>>)?=|\+\+|--")
 _THEN = re.compile(rb"\bthen\b")
 
 

@@ -1,14 +1,14 @@
 """Reads the inside-out declarations of C, C++ and Objective-C."""
 
-import re
 from typing import NamedTuple
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.languages.mending import joined, named_pair, placed
 from slopscan.syntax.node import Node
 from slopscan.syntax.shapes import SHAPES, leaf, mark, wrap
 
-_TEST_MACRO = re.compile(r"(TYPED_)?TEST(_[FP])?|Test|START_TEST|BOOST_(AUTO|FIXTURE)_TEST_CASE|TEST_METHOD")
+_TEST_MACRO = regex(r"(TYPED_)?TEST(_[FP])?|Test|START_TEST|BOOST_(AUTO|FIXTURE)_TEST_CASE|TEST_METHOD")
 _SIGNS = ("*", "&", "&&", "^", "...")
 
 

@@ -1,7 +1,7 @@
-import re
 from collections import deque
 from weakref import WeakKeyDictionary
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node, Source
@@ -25,8 +25,8 @@ from slopscan.syntax.shapes import leaf, mark, marking, replace
 
 _TESTS = frozenset({"it", "specify", "test", "scenario", "example", "should", "xit", "fit", "its"})
 _SUITES = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
-_IGNORES_RESULT = re.compile(r"(reverse_)?each(_\w+)?|times|loop|upto|downto|tap|before|after|setup|teardown")
-_SUPER = re.compile(r"\bsuper\b")
+_IGNORES_RESULT = regex(r"(reverse_)?each(_\w+)?|times|loop|upto|downto|tap|before|after|setup|teardown")
+_SUPER = regex(r"\bsuper\b")
 _CLAUSES = {"rescue": None, "else": Slot.ELSE, "ensure": Slot.FINALLY}
 _OPEN_HEREDOCS: WeakKeyDictionary[Source, deque[Node]] = WeakKeyDictionary()
 
