@@ -7,6 +7,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from slopscan.findings import Level, Location
+from slopscan.rules.edits.model import Edit
 from slopscan.rules.rule import Hit, Rule
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
@@ -26,6 +27,7 @@ class Claim(Struct, frozen=True, array_like=True):
     """Survives renames and edits nearby. Only compared within one definition."""
     content: int
     """Covers the whole statement, so it is specific enough to follow into another definition."""
+    edit: Edit | None = None
 
 
 def claim(rule: Rule[Any], hit: Hit) -> Claim:
@@ -38,7 +40,7 @@ def claim(rule: Rule[Any], hit: Hit) -> Claim:
             _hash(_content(hit.at)),
         )
     level = hit.level or rule.level
-    return Claim(rule.name, level, at, hit.message, hit.remedy, tuple(hit.related), shape, content)
+    return Claim(rule.name, level, at, hit.message, hit.remedy, tuple(hit.related), shape, content, hit.edit)
 
 
 def _hash(parts: Iterable[str]) -> int:

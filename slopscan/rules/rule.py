@@ -13,6 +13,7 @@ from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
 from slopscan.rules.change import Change
+from slopscan.rules.edits.model import Edit
 from slopscan.syntax.languages import LANGUAGES
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
@@ -33,6 +34,8 @@ class Hit:
     related: Sequence[Location] = ()
     key: str = ""
     """What makes it the same finding after an edit of its definition. By default, the shape of its node."""
+    edit: Edit | None = None
+    """What `--fix` does, where that cannot change behaviour."""
 
 
 class Member(Protocol):

@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from slopscan.density.restating import restating_comments, restating_docs
 from slopscan.findings import Level
+from slopscan.rules.edits.comments import delete_comments
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.queries import quote
@@ -40,6 +41,7 @@ def restating_comment(unit: Unit) -> Iterator[Hit]:
             f"The comment {quote(comment.text)} only repeats {quote(code)}.",
             "Delete the comment.",
             key=comment.text,
+            edit=delete_comments(unit, [comment]),
         )
 
 

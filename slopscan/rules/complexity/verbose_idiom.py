@@ -2,6 +2,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
+from slopscan.rules.edits.idioms import shorten_branch, shorten_comparison, shorten_copy
 from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
@@ -48,7 +49,7 @@ def verbose_idiom(unit: Unit) -> Iterator[Hit]:
         condition, outcomes = node.get(Slot.CONDITION), _outcomes(node)
         if condition and outcomes and (plain := _plain_form(unit, condition, *outcomes)) and _is_alone(unit, node):
             message = f"Both arms together only restate {quote(condition.text)}."
-            yield Hit(node, message, f"Replace the branch with {plain}.")
+            yield Hit(node, message, f"Replace the branch with {plain}.", edit=shorten_branch(unit, node, *outcomes))
     yield from _comparisons_with_booleans(unit)
     yield from _copying_comprehensions(unit)
 
@@ -131,7 +132,8 @@ def _comparisons_with_booleans(unit: Unit) -> Iterator[Hit]:
         if left and not is_dynamic and not unit.is_test_code(test):
             plain = left.text if _is_true(boolean) == (test.operator == "==") else f"!{left.text}"
             message = f"{quote(test.text)} compares a boolean with a constant."
-            yield Hit(test, message, f"Write {_short(plain, 'the boolean itself')}.")
+            edit = shorten_comparison(unit, test, left, plain)
+            yield Hit(test, message, f"Write {_short(plain, 'the boolean itself')}.", edit=edit)
 
 
 def _copying_comprehensions(unit: Unit) -> Iterator[Hit]:
@@ -143,4 +145,5 @@ def _copying_comprehensions(unit: Unit) -> Iterator[Hit]:
         value, clause = node.children
         if value.kind is Kind.NAME and value.text == clause.text_of(Slot.TARGET) and "async" not in clause.words:
             plain = _short(f"list({clause.text_of(Slot.VALUE)})", "`list(…)`")
-            yield Hit(node, f"{quote(node.text)} only copies its items.", f"Write {plain}.")
+            edit = shorten_copy(unit, node, clause.get(Slot.VALUE))
+            yield Hit(node, f"{quote(node.text)} only copies its items.", f"Write {plain}.", edit=edit)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
+from slopscan.rules.edits.dead import delete_unreachable
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
@@ -165,13 +166,16 @@ def unreachable(unit: Unit) -> Iterator[Hit]:
         return sum(order.amounts)
     ```
     """
-    for statements, cause in unreachable_code(unit):
+    runs = unreachable_code(unit)
+    dead = frozenset(index for run in runs for one in run.statements for index in range(one.index, one.stop))
+    for statements, cause in runs:
         first, last = statements[0].line, statements[-1].end_line
         lines = f"line {first}" if first == last else f"lines {first} to {last}"
         yield Hit(
             statements[0],
             f"{quote(statements[0].text)} can never run: {_reason(cause)}.",
             f"Delete {lines}, or correct the flow above if that code was meant to run.",
+            edit=delete_unreachable(unit, statements, cause, dead),
         )
 
 

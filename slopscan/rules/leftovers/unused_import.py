@@ -8,6 +8,7 @@ from slopscan.project.imports.model import STAR, WHOLE, Binding, Statement
 from slopscan.project.imports.reading import import_statements, imported_name_uses
 from slopscan.project.manifests.distributions import is_always_there
 from slopscan.project.resolution.go import is_standard
+from slopscan.rules.edits.imports import delete_import
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
@@ -73,7 +74,8 @@ def unused_import(unit: Unit) -> Iterator[Hit]:
                 continue
             if name not in unit.once(_mentioned) and not _is_excused(unit, statement, binding):
                 message = f"`{binding.local}` is imported but never used."
-                yield Hit(binding.node, message, "Remove it from the import.", key=binding.local)
+                edit = delete_import(unit, statement, binding)
+                yield Hit(binding.node, message, "Remove it from the import.", key=binding.local, edit=edit)
 
 
 def _mentioned(unit: Unit) -> set[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from slopscan.density.prose import DIRECTIVE
 from slopscan.findings import Level
 from slopscan.patterns import regex
+from slopscan.rules.edits.comments import delete_comments
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
@@ -56,6 +57,7 @@ def banner(unit: Unit) -> Iterator[Hit]:
                 "Delete it. If the sections are separate jobs, move each to a file or function of its own.",
                 related=[locate(comment.node) for comment in stack[1:]],
                 key=title or "rule",
+                edit=delete_comments(unit, stack),
             )
 
 

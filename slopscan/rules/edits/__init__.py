@@ -1,0 +1,1 @@
+"""Decides which hits have an edit that cannot change behaviour, and what it is. When unsure, there is none."""
