@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from slopscan.engine.claims import Claim, claim
+from slopscan.engine.fixability import fixable_claims
 from slopscan.engine.judging import Verdict
 from slopscan.engine.sites import site_at
 from slopscan.facts.repository import Repository
@@ -68,8 +69,8 @@ def one_per_file(claims: Iterable[Claim]) -> list[Claim]:
     return single
 
 
-def to_findings(repo: Repository, claims: Iterable[Claim]) -> tuple[Finding, ...]:
-    findings = []
+def to_findings(repo: Repository, claims: Sequence[Claim]) -> tuple[Finding, ...]:
+    findings, fixable = [], fixable_claims(repo, claims)
     occurrences: Counter[str] = Counter()
     for one in sorted(claims, key=lambda one: (one.at.path, one.at.line, one.at.column, one.rule, one.message)):
         rule, at = all_rules()[one.rule], one.at
@@ -78,5 +79,6 @@ def to_findings(repo: Repository, claims: Iterable[Claim]) -> tuple[Finding, ...
         fingerprint = hashlib.sha256(f"{identity}\0{occurrences[identity]}".encode()).hexdigest()[:16]
         level = level_of(one, repo.settings)
         place = at.path, at.line, at.end_line, at.column
-        findings.append(Finding(one.rule, rule.item, level, *place, one.message, one.remedy, one.related, fingerprint))
+        words = one.message, one.remedy
+        findings.append(Finding(one.rule, rule.item, level, *place, *words, one.related, fingerprint, one in fixable))
     return tuple(findings)

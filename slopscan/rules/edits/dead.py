@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 
 from slopscan.project.imports.reading import imported_name_uses
 from slopscan.rules.edits.lines import delete_lines, may_promote_string, statement_end
@@ -22,7 +23,7 @@ def delete_unreachable(unit: Unit, statements: Sequence[Node], cause: Node, dead
         return None
     if cause.kind is Kind.BOOLEAN:
         statements = _lone_branch(unit, cause)
-    if not statements or any(one.next is not other for one, other in zip(statements, statements[1:], strict=False)):
+    if not statements or any(one.next is not other for one, other in pairwise(statements)):
         return None
     first, last = statements[0], statements[-1]
     nodes = unit.source.nodes[first.index : last.stop]
