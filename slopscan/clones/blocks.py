@@ -36,6 +36,14 @@ class Run:
         return Location(self.body.at.path, self.steps[0].line, last)
 
     @property
+    def is_whole_body(self) -> bool:
+        return len(self.steps) == len(self.body.steps)
+
+    @property
+    def leaves_early(self) -> bool:
+        return any(self.at.line <= line < self.steps[-1].line for line in self.body.exits)
+
+    @property
     def marks(self) -> frozenset[int]:
         return frozenset(self.body.codes[self.start : self.stop])
 
@@ -58,7 +66,7 @@ def block_groups(repo: Repository) -> list[list[Run]]:
     """For `repo.once`. Each group is as long as all its members allow, and no statement is in two."""
     clone_of = {body: number for number, group in enumerate(repo.once(function_groups)) for body in group}
     found: list[list[Run]] = []
-    for window in {window for window, _, _ in repo.facts(WINDOWS)}:
+    for window in repo.repeated_keys(WINDOWS):
         for places in _comparable(_places(repo, window)):
             if len({clone_of.get(body, body) for body, _ in places}) > 1 and not _continues_leftwards(places):
                 found += _extractable(places)
@@ -72,9 +80,8 @@ def block_groups(repo: Repository) -> list[list[Run]]:
     return groups
 
 
-def _places(repo: Repository, window: int) -> list[tuple[Body, int]]:
-    """Where the window first occurs in each function."""
-    key = str(window)
+def _places(repo: Repository, key: str) -> list[tuple[Body, int]]:
+    """Where a window first occurs in each function."""
     first: dict[Body, int] = {}
     for path in repo.paths_with(WINDOWS, key):
         for _, number, start in repo.find(WINDOWS, key, [path]):

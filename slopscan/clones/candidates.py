@@ -8,8 +8,8 @@ from slopscan.clones.alignment import MIN_JACCARD, might_resemble
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.facts.repository import Repository
 
-_MINHASH_FROM = 400
-"""Fewer functions than this are compared exactly in less time than it takes to import datasketch."""
+_MINHASH_FROM = 2000
+"""Fewer functions than this are searched exactly in far less time than it takes to import datasketch."""
 _BANDS, _ROWS = 64, 2
 """A pair at `MIN_JACCARD` is missed once in 70,000 times, and a typical one at 0.7 never in practice."""
 _NOTE = "solitary"
@@ -31,14 +31,25 @@ def suspects(repo: Repository) -> list[Body]:
     if len(focus) < _MINHASH_FROM:
         return focus
     everything = [body for body in repo.facts(BODIES, repo.analysed) if body.may_resemble]
-    distinct = {body.sequence: body for body in everything}
+    distinct = _well_connected({body.sequence: body for body in everything})
     repeats = Counter(body.sequence for body in everything)
     # No two of these resemble each other. One that has gained a partner is reached from that partner.
     solitary = repo.store.recall(_NOTE) & distinct.keys()
     if len(distinct) - len(solitary) > max(_MINHASH_FROM, len(distinct) // 4):
         solitary = distinct.keys() - _paired(distinct)
         repo.store.remember(_NOTE, solitary)
-    return [body for body in everything if body.sequence not in solitary or repeats[body.sequence] > 1]
+    sought = distinct.keys() - solitary
+    return [body for body in everything if body.sequence in sought or repeats[body.sequence] > 1]
+
+
+def _well_connected(bodies: dict[int, Body]) -> dict[int, Body]:
+    """Without those that have too many shingles of their own to resemble anything, which is most."""
+    holders = Counter(shingle for body in bodies.values() for shingle in body.shingles)
+    return {
+        sequence: body
+        for sequence, body in bodies.items()
+        if sum(holders[shingle] > 1 for shingle in body.shingles) >= MIN_JACCARD * len(body.shingles)
+    }
 
 
 def _paired(bodies: dict[int, Body]) -> set[int]:

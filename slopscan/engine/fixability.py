@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 
@@ -10,8 +11,7 @@ from slopscan.engine.claims import Claim
 from slopscan.engine.sites import site_at
 from slopscan.facts.repository import Repository
 from slopscan.project.reach import Reach
-from slopscan.source.checkout import blob_id
-from slopscan.source.tree import Tree, Unreadable
+from slopscan.source.tree import Tree, Unreadable, blob_id
 
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
@@ -31,12 +31,12 @@ def editable_content(tree: Tree, path: str) -> bytes | Unreadable:
     try:
         if not file.is_file() or file.resolve() != file:
             return Unreadable("it is no longer a plain file")
-        content = file.read_bytes()
+        content, mode = file.read_bytes(), file.stat().st_mode
     except OSError as error:
         return Unreadable(f"it is unreadable: {error.strerror}")
     if tree.ids[path] not in (blob_id(content), blob_id(content.replace(b"\r\n", b"\n"))):
         return Unreadable("it has unstaged edits, or changed since the scan")
-    if not os.access(file, os.W_OK) or not os.access(file.parent, os.W_OK):
+    if not mode & stat.S_IWUSR or not os.access(file, os.W_OK) or not os.access(file.parent, os.W_OK):
         return Unreadable("it is read-only")
     if _LONE_RETURN.search(content):
         return Unreadable("it has a lone carriage return, which not every compiler takes for a line end")

@@ -1,6 +1,6 @@
 """One tree, as the rules that span files see it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, KeysView
 from typing import Any, TypeVar
 
@@ -80,6 +80,14 @@ class Repository(Memo):
         """Every fact under `key`, anywhere or in `paths`."""
         holders = self.paths_with(collector, key) if paths is None else paths
         return [fact for path in holders for fact in self._by_key(collector, path).get(key, ())]
+
+    def repeated_keys(self, collector: Collector[T]) -> set[str]:
+        """The keys in focus that more than one fact has, anywhere."""
+        keys = {key for fact in self.facts(collector) for key in collector.keys(fact)}
+        if len(self.focus) < _INDEX_IN_MEMORY_FROM:
+            return {key for key in keys if len(self.find(collector, key)) > 1}
+        counts = Counter(key for fact in self.facts(collector, self.analysed) for key in collector.keys(fact))
+        return {key for key in keys if counts[key] > 1}
 
     def changed_keys(self, collector: Collector[T]) -> list[str]:
         """The keys that some file gained or lost in the change. They lead to the untouched files it affects."""

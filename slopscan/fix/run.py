@@ -13,8 +13,7 @@ from slopscan.errors import ScanError
 from slopscan.findings import Finding, Result
 from slopscan.fix.rewrite import FIXING_RULES, edits_for, read_unit, rewrite
 from slopscan.folders import write_atomically
-from slopscan.source.checkout import blob_id
-from slopscan.source.tree import Unreadable
+from slopscan.source.tree import Unreadable, blob_id
 
 
 @dataclass(frozen=True)

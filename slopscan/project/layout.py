@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
-from posixpath import dirname, join
+from posixpath import join
 
 from slopscan.errors import ScanError
 from slopscan.facts.repository import Repository
@@ -20,7 +20,7 @@ _BUILT = regex(
 def folders_above(path: str) -> Iterator[str]:
     """From a file's own folder up to the root, which is `""`."""
     while path:
-        path = dirname(path)
+        path = path.rpartition("/")[0]
         yield path
 
 
@@ -38,7 +38,12 @@ class Layout:
         for path in self._repo.paths:
             folder, _, name = path.rpartition("/")
             folders[folder].append(name)
-        return {above: [] for folder in folders for above in folders_above(folder)} | folders
+        pending = list(folders)
+        for folder in pending:
+            if (parent := folder.rpartition("/")[0]) not in folders:
+                folders[parent] = []
+                pending.append(parent)
+        return dict(folders)
 
     def files_in(self, folder: str) -> list[str]:
         return [join(folder, name) for name in sorted(self.folders.get(folder, ()))]

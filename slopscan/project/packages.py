@@ -32,7 +32,7 @@ class Packages:
     def root(self, path: str) -> str | None:
         """The nearest folder at or above the file with a manifest for its language; `""` is the root."""
         language = language_of(path)
-        return self._root(language.group, dirname(path)) if language else None
+        return self._root(language.group, path.rpartition("/")[0]) if language else None
 
     def is_library(self, path: str) -> bool:
         """Whether code outside the repository may import the file. True when unsure."""
@@ -80,7 +80,7 @@ def _python_application(read: _Read) -> bool:
 def _node_application(read: _Read) -> bool:
     manifest = msgspec.json.decode(read("package.json") or "{}")
     importable = any(manifest.get(key) for key in ("main", "module", "exports", "types", "workspaces"))
-    return not importable and bool(manifest.get("private") or manifest.get("bin"))
+    return not importable and bool(manifest.get("private") or manifest.get("bin") or read("index.html") is not None)
 
 
 def _rust_application(read: _Read) -> bool:

@@ -1,15 +1,12 @@
 """Reads the trees of a repository or plain folder: a commit, the index or the working tree."""
 
-import hashlib
-import stat
 from functools import cached_property
 from pathlib import Path
 
 from slopscan.errors import ScanError
 from slopscan.source.git import FolderGit, open_repository, top_level
 from slopscan.source.roles import INSTALLED_FOLDERS
-from slopscan.source.text import MAX_BYTES
-from slopscan.source.tree import TOO_LARGE, Tree, Unreadable
+from slopscan.source.tree import Tree, Unreadable, blob_id, read_file
 
 _SUBMODULE, _SYMLINK = "160000", "120000"
 _NESTED = "a repository of its own; scan it with --root"
@@ -81,7 +78,7 @@ class Checkout:
             tree.absent[path.rstrip("/")] = _NESTED
             return
         indexed = tree.ids.pop(path, None)
-        content = _read_file(self.root / path)
+        content = read_file(self.root / path)
         if content is None or not _accept_name(tree, path):
             return
         if isinstance(content, Unreadable):
@@ -107,20 +104,3 @@ def _accept_name(tree: Tree, path: str) -> bool:
     if printable != path:
         tree.absent[printable] = "its name is not UTF-8"
     return printable == path
-
-
-def _read_file(path: Path) -> bytes | Unreadable | None:
-    """None for what is no regular file. A link is left out, as its target is scanned in its own place."""
-    try:
-        details = path.lstat()
-        if not stat.S_ISREG(details.st_mode):
-            return None
-        return Unreadable(TOO_LARGE) if details.st_size > MAX_BYTES else path.read_bytes()
-    except (FileNotFoundError, NotADirectoryError):
-        return None
-    except OSError as error:
-        return Unreadable(f"unreadable: {error.strerror}")
-
-
-def blob_id(content: bytes) -> str:
-    return hashlib.sha1(b"blob %d\0%b" % (len(content), content), usedforsecurity=False).hexdigest()

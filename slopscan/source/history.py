@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from slopscan.source.checkout import Checkout, blob_id
+from slopscan.source.checkout import Checkout
 from slopscan.source.git import Git
-from slopscan.source.tree import Tree
+from slopscan.source.tree import Tree, blob_id
 
 _WRITTEN_HERE = ("commit:", "commit (initial):", "commit (amend):")
 

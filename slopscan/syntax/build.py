@@ -1,5 +1,6 @@
 """Parses a file and converts the grammar's tree to the neutral one, without recursion."""
 
+from collections import defaultdict
 from functools import cache
 from importlib import import_module
 from typing import NamedTuple
@@ -40,8 +41,10 @@ class _Table:
         self.refiners: dict[str, Refiner] = {
             name: refiner for names, refiner in language.refiners.items() for name in names.split()
         }
+        self.irregular = frozenset({*self.spliced, *self.refiners, *language.positions})
         self.recipes: dict[int, _Recipe] = {}
-        self.slots: dict[tuple[str, int | None, str], Slot | None] = {}
+        self.slots: dict[str, dict[int, Slot | None]] = defaultdict(dict)
+        """By the parent's type, then by the numbers of the child's field and type."""
 
     def learn_recipe(self, raw: tree_sitter.Node) -> _Recipe:
         name = raw.type
@@ -59,24 +62,14 @@ class _Table:
         recipe = self.recipes[raw.kind_id] = _Recipe(action, name, kind)
         return recipe
 
-    def learn_slot(self, key: tuple[str, int | None, str], field: str | None) -> Slot | None:
-        parent, _, child = key
+    def slot_of(self, parent: str, field: str | None, child: str) -> Slot | None:
         known = {**COMMON_FIELDS, **self.language.slots}
         spellings = (f"{parent}.{field}", f"{parent}>{child}", field or "")
-        slot = self.slots[key] = next((known[name] for name in spellings if name in known), None)
-        return slot
+        return next((known[name] for name in spellings if name in known), None)
 
     def close(self, node: Node, parent: Node) -> None:
         """Puts a node whose children are complete into its final shape, and into its parent."""
-        if positions := self.language.positions.get(node.type):
-            unplaced = [child for child in node.children if child.slot is None]
-            for position, child in enumerate(unplaced):
-                child.slot = positions[min(position, len(positions) - 1)]
-        refine = self.refiners.get(node.type)
-        replacement = refine(node) if refine else None
-        if replacement is None and node.type in self.spliced:
-            replacement = node.children
-            parent.words += node.words
+        replacement = self._refine(node, parent) if node.type in self.irregular else None
         if replacement is None:
             if shape := SHAPES.get(node.kind):
                 shape(node)
@@ -85,6 +78,18 @@ class _Table:
         for child in replacement:
             child.slot = node.slot or child.slot
         parent.children += replacement
+
+    def _refine(self, node: Node, parent: Node) -> list[Node] | None:
+        if positions := self.language.positions.get(node.type):
+            unplaced = [child for child in node.children if child.slot is None]
+            for position, child in enumerate(unplaced):
+                child.slot = positions[min(position, len(positions) - 1)]
+        refine = self.refiners.get(node.type)
+        replacement = refine(node) if refine else None
+        if replacement is None and node.type in self.spliced:
+            parent.words += node.words
+            return node.children
+        return replacement
 
 
 _table = cache(_Table)
@@ -111,15 +116,19 @@ def link(root: Node) -> None:
     nodes = root.source.nodes
     root.parent = None
     pending = [root]
+    parents = []
     while pending:
         node = pending.pop()
         node.index = len(nodes)
         nodes.append(node)
-        for child in reversed(node.children):
-            child.parent = node
-            pending.append(child)
-    for node in reversed(nodes):
-        node.stop = node.children[-1].stop if node.children else node.index + 1
+        node.stop = len(nodes)
+        if children := node.children:
+            parents.append(node)
+            pending += children[::-1]
+            for child in children:
+                child.parent = node
+    for node in reversed(parents):
+        node.stop = node.children[-1].stop
 
 
 def _range(source: Source, start: int, end: int) -> tree_sitter.Range:
@@ -132,11 +141,12 @@ def _convert(cursor: tree_sitter.TreeCursor, table: _Table, parent: Node, commen
     source, recipes, slots = parent.source, table.recipes, table.slots
     stack: list[Node] = []
     while raw := cursor.node:
-        action, name, kind = recipes.get(raw.kind_id) or table.learn_recipe(raw)
+        action, name, kind = recipes.get(number := raw.kind_id) or table.learn_recipe(raw)
         if action >= _LEAF:
-            key = (parent.type, cursor.field_id, name)
-            slot = slots[key] if key in slots else table.learn_slot(key, cursor.field_name)
-            node = Node(source, kind, name, slot, raw.start_byte, raw.end_byte)
+            known, key = slots[parent.type], (cursor.field_id or 0) << 16 | number
+            if key not in known:
+                known[key] = table.slot_of(parent.type, cursor.field_name, name)
+            node = Node(source, kind, name, known[key], raw.start_byte, raw.end_byte)
             if action == _LEAF:
                 parent.children.append(node)
             elif cursor.goto_first_child():

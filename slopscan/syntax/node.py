@@ -30,6 +30,14 @@ def _operator(words: tuple[str, ...]) -> str:
     return _SPELLINGS.get(written, written)
 
 
+class _Decoding:
+    def __init__(self, data: bytes) -> None:
+        self._data = data
+
+    def __getitem__(self, span: slice) -> str:
+        return self._data[span].decode(errors="replace")
+
+
 class Source:
     """A file as UTF-8 with `\\n` line ends. Offsets count bytes, as the parser's do."""
 
@@ -37,6 +45,8 @@ class Source:
         self.path = path
         self.text = text
         self.data = text.encode()
+        self.by_offset = text if text.isascii() else _Decoding(self.data)
+        """Gives the text between two offsets."""
         self.nodes: list[Node] = []
         """Every node, parents before children and otherwise in the order of the tree."""
         self.docstrings: list[tuple[Node, Node | None]] = []
@@ -58,7 +68,7 @@ class Source:
         return self.slice(self.line_starts[self.line_at(offset) - 1], offset)
 
     def slice(self, start: int, end: int) -> str:
-        return self.data[start:end].decode(errors="replace")
+        return self.by_offset[start:end]
 
 
 class Node:
@@ -98,7 +108,7 @@ class Node:
 
     @property
     def text(self) -> str:
-        return self.source.data[self.start : self.end].decode(errors="replace")
+        return self.source.by_offset[self.start : self.end]
 
     @property
     def line(self) -> int:
@@ -129,8 +139,10 @@ class Node:
         return [child for child in self.children if child.slot is slot]
 
     def text_of(self, slot: Slot) -> str:
-        child = self.get(slot)
-        return child.text if child else ""
+        for child in self.children:
+            if child.slot is slot:
+                return child.text
+        return ""
 
     def statements(self, slot: Slot = Slot.BODY) -> "Sequence[Node]":
         """The statements of the block in `slot`. An `else if` is one statement."""
@@ -164,7 +176,10 @@ class Node:
             node = node.parent
 
     def enclosing(self, *kinds: Kind) -> "Node | None":
-        return next((node for node in self.ancestors() if node.kind in kinds), None)
+        node = self.parent
+        while node and node.kind not in kinds:
+            node = node.parent
+        return node
 
     @property
     def is_statement(self) -> bool:

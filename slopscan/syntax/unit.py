@@ -17,6 +17,8 @@ from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node, Source
 
 MAX_BLOCK_DEPTH = 200
+_BLANKED = b" " * 10 + b"\n" + b" " * 245
+"""For `bytes.translate`: everything but a line end becomes a space."""
 _DIRECTIVE = regex(r"(^|[#/;]\s*)slopscan:\s*ignore\b")
 
 
@@ -41,11 +43,7 @@ class Unit(Memo):
         self.source = Source(path, text)
         self.root, comment_nodes = parse(self.source, language)
         link(self.root)
-        self._by_kind: dict[Kind, list[Node]] = defaultdict(list)
-        for node in self.source.nodes:
-            if node.kind is Kind.NAME and self.source.data[node.start : node.end] in language.self_names:
-                node.kind = Kind.SELF
-            self._by_kind[node.kind].append(node)
+        self._by_kind = _by_kind(self.source, language)
         _check_nesting(self.nodes(Kind.BLOCK))
         written = [read_comment(node) for node in comment_nodes]
         self.directives = [comment for comment in written if _DIRECTIVE.search(comment.text)]
@@ -112,7 +110,7 @@ class Unit(Memo):
         data = bytearray(self.source.data)
         for comment in (*self.comments, *self.directives):
             start, end = comment.node.start, comment.node.end
-            data[start:end] = re.sub(rb"[^\n]", b" ", data[start:end])
+            data[start:end] = data[start:end].translate(_BLANKED)
         return [number for number, line in enumerate(data.split(b"\n"), 1) if line.strip()]
 
     def count_source_lines(self, node: Node) -> int:
@@ -141,6 +139,16 @@ class Unit(Memo):
         pattern = self.language.test_names
         named = pattern and not isinstance(function.parent, Function) and re.match(pattern, function.name)
         return function.has(Trait.TEST) or bool(named)
+
+
+def _by_kind(source: Source, language: Language) -> dict[Kind, list[Node]]:
+    found: dict[Kind, list[Node]] = defaultdict(list)
+    data, self_names = source.data, language.self_names
+    for node in source.nodes:
+        if node.kind is Kind.NAME and data[node.start : node.end] in self_names:
+            node.kind = Kind.SELF
+        found[node.kind].append(node)
+    return found
 
 
 def _check_nesting(blocks: Sequence[Node]) -> None:

@@ -31,8 +31,9 @@ def generated_function(name, seed, length=9):
 
 
 @pytest.fixture
-def large(repo):
-    """Enough functions for MinHash to be used, with an edited copy of every fiftieth."""
+def large(repo, monkeypatch):
+    """Many functions, with an edited copy of every fiftieth. A scan in this process uses MinHash."""
+    monkeypatch.setattr(candidates, "_MINHASH_FROM", 10)
     files = {f"m{file}.py": "".join(generated_function(f"f{n}", n) for n in range(file, 500, 10)) for file in range(10)}
     copies = "".join(generated_function(f"copy{n}", n) + "    return v3\n" for n in range(0, 500, 50))
     return repo.commit({**files, "z.py": copies})

@@ -15,6 +15,7 @@ from slopscan.project.manifests.python import canonical
 from slopscan.project.resolution.target import MISSING, PROVIDED, UNJUDGED, Resolver, Status, Target, local
 
 _SOURCES = (".py", ".pyi")
+_MODULES = (*_SOURCES, ".pyx", ".so")
 _COMPILED = (".pyx", ".so", ".pyd", ".c", ".cpp", ".rs", ".in")
 _NAMESPACES = ("google-", "azure-", "llama-index-", "zope-")
 _NATIVE_BUILDS = ("Cargo.toml", "CMakeLists.txt", "meson.build")
@@ -26,6 +27,7 @@ class PythonResolver(Resolver):
     def __init__(self, repo: Repository) -> None:
         super().__init__(repo)
         self._absolute: dict[tuple[str, str], Target] = {}
+        self._descents: dict[tuple[str, ...], Target] = {}
 
     def resolve(self, module: str, importer: str) -> Target:
         parts = module.lstrip(".").split(".") if module.strip(".") else []
@@ -97,7 +99,7 @@ class PythonResolver(Resolver):
     def _roots(self, importer: str) -> list[str]:
         """The folders that are likely to be on the path when a file runs."""
         outside = [folder for folder in folders_above(importer) if not folder or not self._has_init(folder)]
-        return [join(folder, inner).rstrip("/") for folder in outside for inner in ("", "src", "lib")]
+        return [f"{folder}/{inner}".strip("/") for folder in outside for inner in ("", "src", "lib")]
 
     def _is_sibling(self, root: str, package: str) -> bool:
         """Whether another project in the repository ships the package."""
@@ -105,21 +107,28 @@ class PythonResolver(Resolver):
         return self._has_init(join(root, package)) and bool(self.manifests.in_folder(project, "python"))
 
     def _has_init(self, folder: str) -> bool:
-        return join(folder, "__init__.py") in self.repo.paths
+        return f"{folder}/__init__.py".lstrip("/") in self.repo.paths
 
     @cached_property
     def _holders(self) -> dict[str, list[str]]:
         """For each name of a module or package, the folders that hold one."""
-        holders = defaultdict(set)
-        for folder, names in self.layout.folders.items():
-            stems = [name.partition(".")[0] for name in names if name.endswith((*_SOURCES, ".pyx", ".so"))]
-            for stem in stems:
-                holders[stem].add(folder)
-            for package in (folder, *folders_above(folder)) if stems else ():
-                holders[package.rpartition("/")[2]].add(dirname(package))
+        holders, packages = defaultdict(set), set()
+        for path in self.repo.paths:
+            if path.endswith(_MODULES):
+                folder, _, name = path.rpartition("/")
+                holders[name.partition(".")[0]].add(folder)
+                packages.add(folder)
+        for package in packages.union(*map(folders_above, packages)):
+            parent, _, name = package.rpartition("/")
+            holders[name].add(parent)
         return {name: sorted(folders) for name, folders in holders.items()}
 
     def _descend(self, folder: str, parts: list[str]) -> Target:
+        if (key := (folder, *parts)) not in self._descents:
+            self._descents[key] = self._follow(folder, parts)
+        return self._descents[key]
+
+    def _follow(self, folder: str, parts: list[str]) -> Target:
         for depth, part in enumerate(parts, 1):
             path = join(folder, part)
             files = [file for file in self.layout.with_any_suffix(path) if file.endswith(_SOURCES + _COMPILED)]

@@ -16,6 +16,8 @@ from slopscan.syntax.queries import called_name, is_logging, locate
 from slopscan.syntax.unit import Unit
 
 _VERSION = regex(r"(?<![\d.])\d+\.\d+\.\d+(?![.]?\d)")
+_VERSION_TAIL = regex(r"\.\d+\.\d")
+"""Starts with a literal, so it rules a file out many times faster."""
 _OWN_CONSTANT = regex(r"__version__|(APP|CLI|PACKAGE|PKG|SERVER|TOOL)_VERSION")
 _FRONT_FILE = regex(r"(^|/)_*(version|about|init|index|cli|main|lib|constants?)_*\.\w+$")
 _REPORTING_CALL = regex(r"version|version_option|add_argument|(Mcp)?Server|FastMCP")
@@ -33,7 +35,7 @@ class Stated(Struct, array_like=True):
 
 def _collect(unit: Unit) -> Iterator[Stated]:
     is_judged = unit.language.group in _LANGUAGES and unit.role in (Role.SOURCE, Role.CLI)
-    for string in unit.nodes(Kind.STRING) if is_judged and _VERSION.search(unit.source.text) else ():
+    for string in unit.nodes(Kind.STRING) if is_judged and _VERSION_TAIL.search(unit.source.text) else ():
         version = _VERSION.search(string.text) if string.end - string.start < 120 else None
         subject = _subject(string, version) if version and not unit.is_test_code(string) else None
         if version and subject is not None:
