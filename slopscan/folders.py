@@ -1,6 +1,7 @@
 """Where slopscan keeps its own files, and how it writes one."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
@@ -22,18 +23,26 @@ def user_settings_file() -> Path:
 
 
 def write_atomically(path: Path, content: bytes) -> None:
-    """Readers see the old file or the new one. A symbolic link stays a link, and permissions are kept."""
+    """Readers see the old file or the new one. A symbolic link stays a link, and owner and permissions are kept."""
     target = path.resolve()
     target.parent.mkdir(parents=True, exist_ok=True)
     draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
     try:
         with draft.open("xb") as file:
             if target.exists():
-                draft.chmod(target.stat().st_mode)
+                _copy_access(target.stat(), draft)
             file.write(content)
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def _copy_access(original: os.stat_result, draft: Path) -> None:
+    # Only root may give a file away, as it must in a container that works on the user's files.
+    if hasattr(os, "chown"):
+        with suppress(OSError):
+            os.chown(draft, original.st_uid, original.st_gid)
+    draft.chmod(original.st_mode)
 
 
 def shipped_folder(name: str) -> Path:

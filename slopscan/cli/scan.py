@@ -1,5 +1,6 @@
 import argparse
 import sys
+from dataclasses import replace
 
 from slopscan.cli.scanning import add_engine_arguments, progress_bar, write_report
 from slopscan.engine.pre_commit import pre_commit_scope
@@ -8,6 +9,7 @@ from slopscan.engine.scope import Scope, resolve_scope
 from slopscan.errors import ScanError
 from slopscan.findings import Level, Result
 from slopscan.report.formats import FORMATS
+from slopscan.report.report import Report
 from slopscan.wording import listed
 
 
@@ -22,18 +24,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--fail-on", choices=["error", "warning"], default="warning", help="default: warning")
     parser.add_argument("--hints", action="store_true", help="show hints too")
     parser.add_argument("--no-baseline", action="store_true", help="also report what the baseline holds")
+    parser.add_argument("--fix", action="store_true", help="make the edits that cannot change behaviour")
+    parser.add_argument("--diff", action="store_true", help="print those edits as a patch, and change nothing")
     for option, meaning in (("--select", "run only"), ("--ignore", "leave out")):
         text = f"{meaning} these rules or item numbers, separated by commas"
         parser.add_argument(option, metavar="R", type=_names, action="extend", default=[], help=text)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.diff and arguments.format != "text":
+        raise ScanError(f"--diff prints a patch, so it cannot be combined with --format {arguments.format}.")
     scope = _scope(arguments)
+    rules, cache = (arguments.select, arguments.ignore), not arguments.no_cache
+    options = Options(*rules, arguments.jobs, cache, baseline=not arguments.no_baseline)
     with progress_bar() as progress:
-        rules, cache = (arguments.select, arguments.ignore), not arguments.no_cache
-        result = run_scan(scope, Options(*rules, arguments.jobs, cache, progress, not arguments.no_baseline))
-    _show(result, scope, arguments)
+        result = run_scan(scope, replace(options, progress=progress))
+    if arguments.fix or arguments.diff:
+        result = _fix(scope, options, result, arguments)
+    else:
+        _show(result, scope, arguments)
     return _gate(result, Level(arguments.fail_on)) if arguments.gate else 0
+
+
+def _fix(scope: Scope, options: Options, result: Result, arguments: argparse.Namespace) -> Result:
+    """Returns what the gate judges. A preview fixes nothing, and no fix reaches the index or a commit."""
+    from slopscan.cli.fixing import print_outcome, print_patch
+    from slopscan.fix.run import Fixer
+
+    fixer = Fixer(scope, options, result)
+    fixer.prepare()
+    if arguments.diff:
+        print_patch(fixer, result, arguments.output)
+        return result
+    fixer.write()
+    needs_staging = arguments.staged or arguments.pre_commit
+    print_outcome(fixer, needs_staging)
+    _show(fixer.remaining, fixer.scope, arguments)
+    return result if needs_staging else fixer.remaining
 
 
 def _scope(arguments: argparse.Namespace) -> Scope:
@@ -58,7 +85,7 @@ def _show(result: Result, scope: Scope, arguments: argparse.Namespace) -> None:
         scope.after.preload({finding.path for finding in result.findings} & scope.after.ids.keys())
         print_result(Console(), result, arguments.hints, scope.after.read)
     else:
-        write_report(FORMATS[arguments.format](result, arguments.hints), arguments.output)
+        write_report(FORMATS[arguments.format](Report(result, arguments.hints, scope)), arguments.output)
 
 
 def _gate(result: Result, level: Level) -> int:

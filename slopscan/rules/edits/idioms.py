@@ -16,6 +16,8 @@ _CONDITIONS = _ATOMS | {Kind.BINARY, Kind.UNARY, Kind.AWAIT}
 _DEFAULTS = _ATOMS | LITERALS | {Kind.LIST, Kind.MAP}
 _COMPARISONS = frozenset({"==", "!=", "<", ">", "<=", ">=", "in", "not in", "instanceof"})
 _NEVER_OVERLOADED = frozenset({"is", "is not", "in", "not in"})
+_OPPOSITES = {"==": "!=", "===": "!==", "is": "is not", "in": "not in"}
+_OPPOSITES |= {opposite: operator for operator, opposite in _OPPOSITES.items()}
 _PREDICATES = frozenset({"isinstance", "issubclass", "callable", "hasattr", "any", "all", "bool"})
 _MEASURES = frozenset({"len", "int", "str"})
 _COLLECTIONS = regex(r"range|sorted|reversed|zip|enumerate|map|filter|.+\.(keys|values|items|split|splitlines)")
@@ -58,11 +60,24 @@ def _as_boolean(unit: Unit, condition: Node, is_kept: bool) -> str:
     if not is_boolean and not coercion:
         return ""
     if not is_kept:
-        operand = condition.text if condition.kind in _ATOMS else f"({condition.text})"
-        return f"not {operand}" if group == "python" else f"!{operand}"
+        return _negated(unit, condition)
     if is_boolean:
         return condition.text
     return f"{coercion}({condition.text})" if _is_builtin(unit, coercion) else ""
+
+
+def _negated(unit: Unit, condition: Node) -> str:
+    group, sides = unit.language.group, condition.children
+    operator = unit.source.slice(sides[0].end, sides[1].start).strip() if len(sides) == 2 else ""
+    opposite = _OPPOSITES.get(operator) if condition.kind is Kind.BINARY else None
+    if opposite and (operator in _NEVER_OVERLOADED if group == "python" else "=" in operator and group != "rust"):
+        before, after = (
+            unit.source.slice(condition.start, sides[0].end),
+            unit.source.slice(sides[1].start, condition.end),
+        )
+        return f"{before} {opposite} {after}"
+    operand = condition.text if condition.kind in _ATOMS else f"({condition.text})"
+    return f"not {operand}" if group == "python" else f"!{operand}"
 
 
 def _as_value(unit: Unit, condition: Node, one: Node, other: Node) -> str:
