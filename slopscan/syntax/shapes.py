@@ -1,77 +1,32 @@
-"""Brings each kind of node into the shape that `Kind` documents. Languages use the same tools."""
+"""Brings each kind of node into the shape that `Kind` documents."""
 
 from collections.abc import Callable
 from itertools import pairwise
 
-from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
-from slopscan.syntax.language import Refiner
+from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-
-_WITHOUT_VALUE = EXITS | {Kind.IF, Kind.SWITCH, Kind.LOOP, Kind.TRY, Kind.ASSIGN, Kind.BLOCK, Kind.FUNCTION}
-
-
-def leaf(like: Node, kind: Kind, slot: Slot | None) -> Node:
-    """A new childless node over the same text."""
-    return Node(like.source, kind, "", slot, like.start, like.end)
+from slopscan.syntax.toolkit.edits import leaf_at, mark, move, replace, wrap
 
 
-def wrap(children: list[Node], kind: Kind, inner: Slot | None = None) -> Node:
-    """A new node that takes the place and slot of `children`, which move to the slot `inner`."""
-    node = Node(children[0].source, kind, "", children[0].slot, children[0].start, children[-1].end)
-    node.children = children
-    for child in children:
-        child.slot = inner
+def shaped(node: Node) -> Node:
+    if shape := SHAPES.get(node.kind):
+        shape(node)
     return node
 
 
-def replace(parent: Node, old: list[Node], new: Node) -> None:
-    position = parent.children.index(old[0])
-    gone = set(old)
-    parent.children = [child for child in parent.children if child not in gone]
-    parent.children.insert(position, new)
-
-
-def mark(node: Node, *traits: str) -> None:
-    node.words += tuple(trait for trait in traits if trait not in node.words)
-
-
-def marking(*traits: str) -> Refiner:
-    """A refiner that only adds traits."""
-    return lambda node: mark(node, *traits)
-
-
-def move(node: Node, old: Slot | None, new: Slot | None) -> None:
-    for child in node.children:
-        if child.slot is old:
-            child.slot = new
-
-
-def expand_shorthand(node: Node) -> None:
-    """Makes `{a}` read as `{a: a}`."""
-    node.kind = Kind.PAIR
-    node.words = ()
-    node.children = [leaf(node, Kind.LABEL, Slot.KEY), leaf(node, Kind.NAME, Slot.VALUE)]
+def ensure_body(node: Node) -> Node:
+    """A grammar may leave out an empty body, and a function without one would read as abstract."""
+    body = node.get(Slot.BODY)
+    if body is None:
+        body = leaf_at(node, Kind.BLOCK, Slot.BODY, node.end, node.end)
+        node.children.append(body)
+    return body
 
 
 def implicit_return(value: Node) -> Node:
     node = wrap([value], Kind.RETURN, Slot.VALUE)
     node.words = (Trait.IMPLICIT,)
     return node
-
-
-def return_last_value(block: Node) -> None:
-    """For languages where the last expression of a body is its result. Looks into a closing `if` or `match`."""
-    pending = [block]
-    while pending:
-        node = pending.pop()
-        if node.kind is not Kind.BLOCK:
-            branches = (Slot.BODY, Slot.ELSE)
-            pending += [part for part in node.children if part.slot in branches or part.kind is Kind.CASE]
-        elif node.children and node.children[-1].kind not in _WITHOUT_VALUE:
-            if not _is_terminated(node.children[-1]):
-                node.children[-1] = implicit_return(node.children[-1])
-        elif node.children and node.children[-1].kind in (Kind.IF, Kind.SWITCH, Kind.BLOCK):
-            pending.append(node.children[-1])
 
 
 def attach_decorators(block: Node) -> None:
@@ -89,10 +44,6 @@ def attach_decorators(block: Node) -> None:
             statements.append(child)
             waiting = []
     block.children = statements + waiting
-
-
-def _is_terminated(expression: Node) -> bool:
-    return b";" in expression.source.data[expression.end - 1 : expression.end + 1]
 
 
 def _block(node: Node) -> None:
@@ -115,8 +66,7 @@ def _enclose(node: Node, slot: Slot) -> None:
 def _compound(node: Node) -> None:
     for slot in (Slot.BODY, Slot.ELSE, Slot.FINALLY):
         _enclose(node, slot)
-    if node.get(Slot.BODY) is None:
-        node.children.append(Node(node.source, Kind.BLOCK, "", Slot.BODY, node.end, node.end))
+    ensure_body(node)
 
 
 def _if(node: Node) -> None:

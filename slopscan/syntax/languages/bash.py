@@ -4,19 +4,11 @@ from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    WORD_COMPARISONS,
-    body_of,
-    chain_operands,
-    convert_call,
-    descendants,
-    group,
-    negate_condition,
-    put,
-    unwrap,
-    unwrap_single,
-)
-from slopscan.syntax.shapes import mark, move, replace, wrap
+from slopscan.syntax.toolkit.branches import negate_if_until
+from slopscan.syntax.toolkit.builders import body_of, joined
+from slopscan.syntax.toolkit.calls import convert_call
+from slopscan.syntax.toolkit.edits import descendants, mark, move, put, replace, unwrap, unwrap_single, wrap
+from slopscan.syntax.toolkit.expressions import WORD_COMPARISONS, chain_operands
 
 _STATEMENTS = {"return": Kind.RETURN, "break": Kind.BREAK, "continue": Kind.CONTINUE}
 _TAKE_VARIABLES = frozenset({"read", "mapfile", "readarray"})
@@ -60,7 +52,9 @@ def _declaration(node: Node) -> list[Node] | None:
     if not variables or any(child.kind not in (Kind.NAME, Kind.ASSIGN) for child in variables):
         return None
     is_local = node.words[:1] in (("local",), ("declare",), ("typeset",)) and not any("g" in flag for flag in flags)
-    assignments = [one if one.kind is Kind.ASSIGN else group(Kind.ASSIGN, put(Slot.TARGET, [one])) for one in variables]
+    assignments = [
+        one if one.kind is Kind.ASSIGN else joined(Kind.ASSIGN, put(Slot.TARGET, [one])) for one in variables
+    ]
     for assignment in assignments:
         mark(assignment, *node.words, *flags, *([Trait.DECLARATION] if is_local else []))
     assignments[0].start = node.start
@@ -119,8 +113,7 @@ def _if(node: Node) -> None:
 
 def _while(node: Node) -> None:
     _keep_last_condition(node)
-    if "until" in node.words:
-        negate_condition(node)
+    negate_if_until(node)
 
 
 def _for(node: Node) -> None:

@@ -8,16 +8,12 @@ from slopscan.syntax.build import parse
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages import declarators
-from slopscan.syntax.languages.mending import (
-    builtin_statement,
-    case_body,
-    children,
-    group_conditionals,
-    merge_stacked_cases,
-    placed,
-)
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import mark, move
+from slopscan.syntax.toolkit.branches import case_body, merge_stacked_cases
+from slopscan.syntax.toolkit.calls import builtin_statement
+from slopscan.syntax.toolkit.directives import group_conditionals
+from slopscan.syntax.toolkit.edits import leaf_at, mark, move, placed, put, unwrap
+from slopscan.syntax.toolkit.expressions import map_if_keyed
 
 _HEADERS = (".h", ".hpp", ".hh", ".hxx")
 _DIALECT = re.compile(
@@ -61,21 +57,21 @@ def block(node: Node) -> None:
 
 
 def _conditional(node: Node) -> list[Node]:
-    return [placed(child, None) for child in node.children if child.slot not in (Slot.NAME, Slot.CONDITION)]
+    return put(None, [child for child in node.children if child.slot not in (Slot.NAME, Slot.CONDITION)])
 
 
 def _macro_body(node: Node) -> None:
     """The grammar does not parse it, but the names in it are uses."""
     for name in _MACRO_NAME.finditer(node.source.data, node.start, node.end):
         if name[1]:
-            node.children.append(Node(node.source, Kind.NAME, "", None, *name.span()))
+            node.children.append(leaf_at(node, Kind.NAME, None, *name.span()))
     node.words = ("".join(node.text.split()),)
 
 
 def _parameters(node: Node) -> list[Node]:
     parameters = [child for child in node.children if child.text != "void"]
     if "..." in node.words:
-        rest = Node(node.source, Kind.PARAMETER, "", None, node.end - len("...)"), node.end - 1)
+        rest = leaf_at(node, Kind.PARAMETER, None, node.end - len("...)"), node.end - 1)
         parameters.append(rest)
         mark(rest, Trait.VARIADIC)
     for rest in parameters:
@@ -103,11 +99,6 @@ def call(node: Node) -> None:
 
 def _arguments(node: Node) -> list[Node] | None:
     return node.children if node.slot is not Slot.VALUE else None
-
-
-def _initializer(node: Node) -> None:
-    if any(child.kind is Kind.PAIR for child in node.children):
-        node.kind = Kind.MAP
 
 
 def _adjacent_strings(node: Node) -> None:
@@ -178,7 +169,7 @@ C = Language(
         "preproc_if preproc_ifdef preproc_elif preproc_elifdef preproc_else": _conditional,
         "preproc_arg": _macro_body,
         "linkage_specification": lambda node: [placed(one, None) for one in node.statements()],
-        "attribute_declaration": children,
+        "attribute_declaration": unwrap,
         "function_definition": declarators.function_definition,
         "declaration field_declaration": declarators.declaration,
         "parameter_declaration": declarators.parameter,
@@ -192,7 +183,7 @@ C = Language(
         "call_expression": call,
         "argument_list": _arguments,
         "field_expression": _member,
-        "initializer_list": _initializer,
+        "initializer_list": map_if_keyed,
         "concatenated_string": _adjacent_strings,
     },
 )

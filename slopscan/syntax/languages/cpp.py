@@ -1,9 +1,10 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages import c, declarators
-from slopscan.syntax.languages.mending import children, joined, placed, split_generic
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, move, wrap
+from slopscan.syntax.toolkit.builders import joined
+from slopscan.syntax.toolkit.edits import descendants, leaf, mark, move, placed, unwrap, wrap
+from slopscan.syntax.toolkit.expressions import split_generic
 
 _TEMPLATES = ("template_function", "template_method", "template_type")
 _CASTS = frozenset({"static_cast", "dynamic_cast", "const_cast", "reinterpret_cast"})
@@ -71,12 +72,10 @@ def _block(node: Node) -> None:
 
 
 def _as_argument(parameter: Node) -> Node:
-    parameter.kind, pending = Kind.OTHER, list(parameter.children)
-    while pending:
-        part = pending.pop()
+    parameter.kind = Kind.OTHER
+    for part in descendants(parameter):
         part.kind = Kind.NAME if part.kind is Kind.TYPE else part.kind
         part.slot = None if part.slot in (Slot.TYPE, Slot.TARGET) else part.slot
-        pending += part.children
     return parameter.children[0] if len(parameter.children) == 1 else parameter
 
 
@@ -203,7 +202,7 @@ CPP = c.extend(
             "template_declaration friend_declaration": _introduced,
             "function_definition": _function,
             "optional_parameter_declaration variadic_parameter_declaration": declarators.parameter,
-            "trailing_return_type dependent_name": children,
+            "trailing_return_type dependent_name": unwrap,
             "compound_statement": _block,
             "condition_clause": _condition,
             "qualified_identifier": _qualified,

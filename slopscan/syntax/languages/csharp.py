@@ -5,25 +5,30 @@ from itertools import pairwise
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language, Refiner
 from slopscan.syntax.languages.csharp_branches import with_every_branch
-from slopscan.syntax.languages.mending import (
+from slopscan.syntax.node import Node
+from slopscan.syntax.toolkit.branches import case_body, default_if_wildcard, merge_stacked_cases
+from slopscan.syntax.toolkit.builders import joined, named_pair
+from slopscan.syntax.toolkit.declarations import (
     accessors_as_methods,
-    case_body,
-    children,
     fields_from_parameters,
-    gaps,
-    group_conditionals,
-    joined,
-    merge_stacked_cases,
-    named_pair,
+    keep_written,
+    split_declarators,
+)
+from slopscan.syntax.toolkit.directives import group_conditionals
+from slopscan.syntax.toolkit.edits import (
+    find_in_gaps,
+    leaf,
+    leaf_at,
+    mark,
+    marking,
+    move,
     of_type,
-    pair_from_assignment,
     placed,
     remove,
-    split_generic,
-    type_test,
+    unwrap,
+    wrap,
 )
-from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, marking, move, wrap
+from slopscan.syntax.toolkit.expressions import assign_if_increment, pair_from_assignment, split_generic, type_test
 
 _KEYWORD = re.compile(rb"//.*|\b(this|base)\b")
 _VISIBLE = frozenset({"public", "protected", "internal"})
@@ -59,17 +64,13 @@ def _restoring_this(slots: tuple[Slot | None, ...], refine: Refiner | None) -> R
 
 
 def _keywords(node: Node) -> list[Node]:
-    found = (word for gap in gaps(node) for word in _KEYWORD.finditer(node.source.data, *gap) if word[1])
-    return [Node(node.source, Kind.SELF if one[1] == b"this" else Kind.NAME, "", None, *one.span()) for one in found]
+    found = find_in_gaps(node, _KEYWORD)
+    return [leaf_at(node, Kind.SELF if one[1] == b"this" else Kind.NAME, None, *one.span()) for one in found]
 
 
 def _identifier(node: Node) -> None:
     if node.slot is Slot.TYPE:
         node.kind = Kind.TYPE
-
-
-def _namespace(node: Node) -> None:
-    move(node, None, Slot.BODY)
 
 
 def _class(node: Node) -> None:
@@ -79,18 +80,6 @@ def _class(node: Node) -> None:
         elif member.kind in (Kind.FUNCTION, Kind.ASSIGN, Kind.CLASS) and Trait.INTERFACE not in node.words:
             mark(member, Trait.PRIVATE)
     fields_from_parameters(node)
-
-
-def _variables(node: Node) -> list[Node]:
-    variables = of_type(node, "variable_declarator")
-    shared = [child for child in node.children if child.type != "variable_declarator"]
-    for variable in variables:
-        mark(variable, Trait.DECLARATION, *node.words)
-        variable.children[:0] = shared
-        shared = [leaf(part, Kind.TYPE, Slot.TYPE) for part in node.all(Slot.TYPE)]
-    for first in variables[:1]:
-        first.start = node.start
-    return variables
 
 
 def _declarator(node: Node) -> None:
@@ -106,14 +95,13 @@ def _property(node: Node) -> list[Node]:
         getter = joined(Kind.FUNCTION, [_expression_body(value, value.kind is Kind.RAISE)], "get")
         node.children[node.children.index(value)] = getter
         accessors.append(getter)
-    remove(node, [accessor for accessor in accessors if not accessor.get(Slot.BODY)])
-    written = [accessor for accessor in accessors if accessor.get(Slot.BODY)]
+    written = keep_written(node, accessors)
     return accessors_as_methods(node, written, is_stored=not written or node.get(Slot.VALUE) is not None)
 
 
 def _indexer(node: Node) -> list[Node]:
     """Each accessor is a method named `this`, and the first holds the parameters."""
-    node.children[1:1] = [placed(leaf(name, Kind.NAME, None), Slot.NAME) for name in _keywords(node)]
+    node.children[1:1] = [leaf(name, Kind.NAME, Slot.NAME) for name in _keywords(node)]
     return _property(node)
 
 
@@ -162,7 +150,7 @@ def _call(node: Node) -> None:
 
 
 def _target_typed_new(node: Node) -> None:
-    node.children.insert(0, Node(node.source, Kind.TYPE, "", Slot.CALLEE, node.start, node.start + len("new")))
+    node.children.insert(0, leaf_at(node, Kind.TYPE, Slot.CALLEE, node.start, node.start + len("new")))
 
 
 def _member(node: Node) -> None:
@@ -204,9 +192,7 @@ def _anonymous_object(node: Node) -> None:
 
 
 def _unary(node: Node) -> list[Node] | None:
-    if node.operator in ("++", "--"):
-        node.kind = Kind.ASSIGN
-        move(node, None, Slot.TARGET)
+    assign_if_increment(node)
     return node.children if node.type == "postfix_unary_expression" and node.operator == "!" else None
 
 
@@ -232,8 +218,7 @@ def _switch_expression(node: Node) -> None:
 def _arm(node: Node) -> None:
     if len(node.children) > 1:
         node.children[0].slot, node.children[-1].slot = Slot.PATTERN, Slot.BODY
-    if node.text_of(Slot.PATTERN) == "_" and not node.get(Slot.CONDITION):
-        mark(node, Trait.DEFAULT)
+    default_if_wildcard(node)
 
 
 def _section(node: Node) -> None:
@@ -255,9 +240,8 @@ def _yield(node: Node) -> None:
 
 _REFINERS: dict[str, Refiner] = {
     "identifier": _identifier,
-    "file_scoped_namespace_declaration": _namespace,
     "class_declaration struct_declaration record_declaration interface_declaration": _class,
-    "variable_declaration local_declaration_statement field_declaration event_field_declaration": _variables,
+    "variable_declaration local_declaration_statement field_declaration event_field_declaration": split_declarators,
     "variable_declarator parameter": _declarator,
     "property_declaration event_declaration": _property,
     "indexer_declaration": _indexer,
@@ -283,7 +267,7 @@ _REFINERS: dict[str, Refiner] = {
     "using_statement": _using,
     "yield_statement": _yield,
     "block": group_conditionals,
-    "when_clause catch_filter_clause interpolation": children,
+    "when_clause catch_filter_clause interpolation": unwrap,
 }
 _BY_TYPE = {name: refine for names, refine in _REFINERS.items() for name in names.split()}
 
@@ -371,6 +355,7 @@ CSHARP = Language(
         },
     },
     positions={
+        "file_scoped_namespace_declaration": (Slot.BODY,),
         "lock_statement": (Slot.VALUE, Slot.BODY),
         "element_binding_expression": (Slot.KEY,),
         "implicit_object_creation_expression": (Slot.ARGUMENT,),

@@ -18,18 +18,12 @@ from slopscan.syntax.languages.dart_declarations import (
     refine_signature,
     split_variables,
 )
-from slopscan.syntax.languages.mending import merge_stacked_cases
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    chain_operands,
-    group,
-    list_unless_keyed,
-    mark_test,
-    of_type,
-    put,
-    unwrap,
-)
-from slopscan.syntax.shapes import mark, move, replace
+from slopscan.syntax.toolkit.branches import merge_stacked_cases
+from slopscan.syntax.toolkit.builders import joined, member_of
+from slopscan.syntax.toolkit.calls import mark_test
+from slopscan.syntax.toolkit.edits import mark, move, of_type, put, put_in_order, replace, unwrap
+from slopscan.syntax.toolkit.expressions import chain_operands, label_children, list_unless_keyed
 
 _TESTS = frozenset({"test", "testWidgets", "blocTest"})
 _SUITES = frozenset({"group"})
@@ -39,12 +33,12 @@ _SELECTORS = frozenset({"unconditional_assignable_selector", "conditional_assign
 def _select(operand: Node, selector: Node) -> Node:
     slot, inside = operand.slot, selector.children
     if selector.type == "argument_part":
-        node = group(Kind.CALL, put(Slot.CALLEE, [operand]) + inside)
+        node = joined(Kind.CALL, put(Slot.CALLEE, [operand]) + inside)
         mark_test(node, operand.text if operand.kind is Kind.NAME else "", _TESTS, _SUITES)
     elif inside and inside[0].type == "index_selector":
-        node = group(Kind.INDEX, put(Slot.OBJECT, [operand]) + put(Slot.KEY, inside[0].children))
+        node = joined(Kind.INDEX, put(Slot.OBJECT, [operand]) + put(Slot.KEY, inside[0].children))
     else:
-        node = group(Kind.MEMBER, put(Slot.OBJECT, [operand]) + put(Slot.NAME, inside))
+        node = joined(Kind.MEMBER, put(Slot.OBJECT, [operand]) + put(Slot.NAME, inside))
     node.slot, node.end, node.words = slot, selector.end, selector.words
     return node
 
@@ -61,7 +55,7 @@ def _fold(node: Node) -> None:
         elif folded and child.type == "cascade_section":
             if folded[-1].type != "cascade":
                 slot = folded[-1].slot
-                folded[-1] = group(Kind.OTHER, put(None, folded[-1:]), slot)
+                folded[-1] = joined(Kind.OTHER, put(None, folded[-1:]), slot=slot)
                 folded[-1].type = "cascade"
             folded[-1].children += put(None, [child])
             folded[-1].end = child.end
@@ -83,8 +77,7 @@ def _placing(*slots: Slot) -> Refiner:
 
     def refine(node: Node) -> None:
         _fold(node)
-        for child, slot in zip(node.children, slots, strict=False):
-            child.slot = slot
+        put_in_order(node.children, *slots)
 
     return refine
 
@@ -94,13 +87,12 @@ def _creation(node: Node) -> None:
     if names:
         callee = names[0]
         for name in names[1:]:
-            callee = group(Kind.MEMBER, put(Slot.OBJECT, [callee]) + put(Slot.NAME, [name]))
+            callee = member_of(callee, name)
         node.children = put(Slot.CALLEE, [callee]) + [child for child in node.children if child not in names]
 
 
 def _label(node: Node) -> list[Node]:
-    for name in node.children:
-        name.kind = Kind.LABEL
+    label_children(node)
     return node.children
 
 
@@ -125,7 +117,7 @@ def _if(node: Node) -> None:
     tested = [child for child in node.children if child.slot is None]
     if len(tested) > 1:
         tested[1].slot = Slot.PATTERN
-        replace(node, tested, group(Kind.OTHER, tested))
+        replace(node, tested, joined(Kind.OTHER, tested))
     move(node, None, Slot.CONDITION)
 
 
@@ -156,7 +148,7 @@ def _try(node: Node) -> None:
 
 
 def _handler(head: list[Node], body: Node) -> Node:
-    handler = group(Kind.HANDLER, [*head, *put(Slot.BODY, [body])])
+    handler = joined(Kind.HANDLER, [*head, *put(Slot.BODY, [body])])
     join_type(handler)
     handler.children = [
         one

@@ -4,13 +4,9 @@ import re
 
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    group,
-    of_type,
-    put,
-    shaped,
-)
-from slopscan.syntax.shapes import mark
+from slopscan.syntax.shapes import shaped
+from slopscan.syntax.toolkit.builders import joined
+from slopscan.syntax.toolkit.edits import mark, of_type, put
 
 _VARIABLE_LISTS = ("static_final_declaration_list", "initialized_identifier_list")
 _TYPE_PARTS = frozenset(
@@ -27,9 +23,9 @@ def join_type(node: Node) -> None:
     """The several nodes of `Map<K, V>?` become one TYPE."""
     pieces = [child for child in node.children if child.type in _TYPE_PARTS and child.slot is None]
     if pieces:
-        joined = group(Kind.OTHER, pieces) if len(pieces) > 1 else pieces[0]
-        joined.slot = Slot.TYPE
-        node.children = [joined if one is pieces[0] else one for one in node.children if one not in pieces[1:]]
+        whole = joined(Kind.OTHER, pieces) if len(pieces) > 1 else pieces[0]
+        whole.slot = Slot.TYPE
+        node.children = [whole if one is pieces[0] else one for one in node.children if one not in pieces[1:]]
 
 
 def _hide(node: Node, slot: Slot = Slot.NAME) -> None:
@@ -52,10 +48,8 @@ def refine_signature(node: Node) -> None:
 def refine_parameter(node: Node) -> None:
     join_type(node)
     if not node.get(Slot.NAME):
-        put(
-            Slot.TARGET,
-            [child for child in node.children if child.slot is None and child.kind is not Kind.DECORATOR][:1],
-        )
+        unplaced = [child for child in node.children if child.slot is None and child.kind is not Kind.DECORATOR]
+        put(Slot.TARGET, unplaced[:1])
 
 
 def optional_parameters(node: Node) -> list[Node]:
@@ -93,7 +87,7 @@ def split_variables(node: Node) -> list[Node]:
     others = of_type(node, "initialized_identifier")
     listed = [one for names in of_type(node, *_VARIABLE_LISTS) for one in names.children]
     shared = [child for child in node.children if child not in others and child.type not in _VARIABLE_LISTS]
-    variables = listed or ([group(Kind.ASSIGN, shared)] if shared else [])
+    variables = listed or ([joined(Kind.ASSIGN, shared)] if shared else [])
     for variable in variables + others:
         mark(variable, *node.words, Trait.DECLARATION)
     if listed:
@@ -133,7 +127,7 @@ def _top_level_variables(names: Node, earlier: list[Node]) -> list[Node]:
     parts = [names]
     while earlier and earlier[-1].type in _TYPE_PARTS:
         parts.insert(0, earlier.pop())
-    declaration = group(Kind.OTHER, parts)
+    declaration = joined(Kind.OTHER, parts)
     lead = names.source.data[max(0, declaration.start - 20) : declaration.start]
     if modifier := re.search(rb"\b(const|final|var)\s+$", lead):
         declaration.words, declaration.start = (modifier[1].decode(),), declaration.start - len(modifier[0])

@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot, Trait
-from slopscan.syntax.languages.mending import joined, named_pair, placed
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import SHAPES, leaf, mark, wrap
+from slopscan.syntax.shapes import shaped
+from slopscan.syntax.toolkit.builders import joined, named_pair
+from slopscan.syntax.toolkit.edits import leaf, mark, placed, put, wrap
 
 _TEST_MACRO = regex(r"(TYPED_)?TEST(_[FP])?|Test|START_TEST|BOOST_(AUTO|FIXTURE)_TEST_CASE|TEST_METHOD")
 _SIGNS = ("*", "&", "&&", "^", "...")
@@ -139,8 +140,7 @@ def _declared(statement: Node, base: Node | None, written: Node) -> Node:
         node.kind = Kind.FUNCTION
         result = [] if declarator.signature.get(Slot.TYPE) else node.children
         node.children = result + _signature_parts(node, declarator.name, declarator.signature)
-        SHAPES[Kind.FUNCTION](node)
-        return node
+        return shaped(node)
     mark(node, Trait.DECLARATION)
     if name := declarator.name:
         name.kind = Kind.NAME if name.kind in (Kind.LABEL, Kind.TYPE) else name.kind
@@ -163,7 +163,7 @@ def construction(created: Node | None, arguments: list[Node], span: Node) -> Nod
     """The call that `T name(arguments)` makes."""
     call = leaf(span, Kind.CALL, Slot.VALUE)
     callee = [leaf(created, Kind.TYPE, Slot.CALLEE)] if created else []
-    call.children = callee + [placed(argument, Slot.ARGUMENT) for argument in arguments]
+    call.children = callee + put(Slot.ARGUMENT, arguments)
     return call
 
 

@@ -4,29 +4,16 @@ from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages.elixir_forms import FORMS, as_parameter, take_sections
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    body_of,
-    convert_call,
-    group,
-    mark_test,
-    of_type,
-    part,
-    put,
-    raise_call,
-    raise_first_argument,
-    return_result,
-    unwrap,
-    unwrap_single,
-)
-from slopscan.syntax.shapes import mark, move
+from slopscan.syntax.toolkit.builders import body_of, joined
+from slopscan.syntax.toolkit.calls import convert_call, mark_test, raise_call, raise_first_argument
+from slopscan.syntax.toolkit.edits import leaf_at, mark, move, of_type, put, unwrap, unwrap_single
+from slopscan.syntax.toolkit.results import mark_one_liner, return_result
 
 _TESTS = frozenset({"test", "property"})
 _CONTEXT_POSITIONS = {"test": 2, "setup": 1, "setup_all": 1}
 _SUITES = frozenset({"describe"})
 _TYPESPECS = frozenset({"spec", "type", "typep", "opaque", "callback", "macrocallback", "typedoc"})
 _ANNOTATIONS = frozenset({"impl", "tag", "deprecated"})
-
-
 _NEED_NO_ARGUMENT = frozenset({"case", "cond", "receive", "try", "if", "unless"})
 
 
@@ -55,7 +42,7 @@ def _pass_block(call: Node, name: str) -> None:
     """The `do` block of any other macro is a FUNCTION. That of a test takes the context as its parameter."""
     takes_context = len(call.all(Slot.ARGUMENT)) == _CONTEXT_POSITIONS.get(name)
     parts = [as_parameter(call.children.pop(-2))] if takes_context else []
-    call.children[-1] = group(Kind.FUNCTION, parts + put(Slot.BODY, call.children[-1:]), Slot.ARGUMENT)
+    call.children[-1] = joined(Kind.FUNCTION, parts + put(Slot.BODY, call.children[-1:]), slot=Slot.ARGUMENT)
     mark_test(call, name, _TESTS, _SUITES)
 
 
@@ -74,9 +61,8 @@ def _lambda(node: Node) -> None:
         parts = node.children[0].children
         node.children = [as_parameter(one) if one.slot is Slot.PATTERN else one for one in parts]
     elif node.children:
-        node.children = [body_of(node, [group(Kind.SWITCH, node.children)])]
-    if node.line == node.end_line and len(node.statements()) == 1:
-        mark(node, Trait.IMPLICIT)
+        node.children = [body_of(node, [joined(Kind.SWITCH, node.children)])]
+    mark_one_liner(node)
     return_result(node)
 
 
@@ -108,7 +94,7 @@ def _unary(node: Node) -> None:
     elif operand.kind is Kind.NAME:
         # As in Ruby, the sigil stands for the owner.
         node.kind, node.words, operand.slot = Kind.MEMBER, (), Slot.NAME
-        node.children.insert(0, part(node, Kind.SELF, Slot.OBJECT, node.start, operand.start))
+        node.children.insert(0, leaf_at(node, Kind.SELF, Slot.OBJECT, node.start, operand.start))
 
 
 def _pair(node: Node) -> None:

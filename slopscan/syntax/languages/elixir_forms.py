@@ -5,16 +5,11 @@ from collections.abc import Callable
 
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    body_of,
-    group,
-    negate_condition,
-    put,
-    reach_next_clause,
-    return_result,
-    shaped,
-)
-from slopscan.syntax.shapes import leaf, mark, move
+from slopscan.syntax.shapes import shaped
+from slopscan.syntax.toolkit.branches import negate_condition, reach_next_clause
+from slopscan.syntax.toolkit.builders import body_of, joined
+from slopscan.syntax.toolkit.edits import leaf, mark, move, put
+from slopscan.syntax.toolkit.results import return_result
 
 Sections = dict[str, Node]
 """A call's `do`, `else`, `rescue`, `catch` and `after` parts, each a BLOCK."""
@@ -65,7 +60,7 @@ def _fallback(sections: Sections) -> list[Node]:
     """The `else` of `with` and `try` holds clauses."""
     section = sections.get("else")
     if section and section.children and section.children[0].kind is Kind.CASE:
-        section.children = [group(Kind.SWITCH, section.children)]
+        section.children = [joined(Kind.SWITCH, section.children)]
     return _section(sections, "else", Slot.ELSE)
 
 
@@ -83,7 +78,7 @@ def as_parameter(pattern: Node) -> Node:
     if pattern.words == ("\\\\",):
         pattern.kind, pattern.slot = Kind.PARAMETER, Slot.PARAMETER
         return shaped(pattern)
-    return group(Kind.PARAMETER, put(Slot.TARGET, [pattern]), Slot.PARAMETER)
+    return joined(Kind.PARAMETER, put(Slot.TARGET, [pattern]), slot=Slot.PARAMETER)
 
 
 def _definition(node: Node, sections: Sections) -> None:
@@ -94,7 +89,7 @@ def _definition(node: Node, sections: Sections) -> None:
     node.kind = Kind.FUNCTION
     node.children = [*put(Slot.NAME, [name]), *map(as_parameter, patterns), *guards, *put(None, node.children[1:])]
     if len(sections) > 1 and (parts := _guarded(sections)):
-        node.children.append(body_of(node, [group(Kind.TRY, parts)]))
+        node.children.append(body_of(node, [joined(Kind.TRY, parts)]))
     else:
         node.children += _section(sections, "do", Slot.BODY)
     if node.words[0].endswith("p"):

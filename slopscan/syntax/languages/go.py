@@ -1,7 +1,8 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, marking, move
+from slopscan.syntax.toolkit.calls import convert_call
+from slopscan.syntax.toolkit.edits import leaf, mark, marking
 
 
 def _named(node: Node) -> None:
@@ -41,9 +42,7 @@ def _variables(node: Node) -> None:
 
 def _call(node: Node) -> None:
     if node.text_of(Slot.CALLEE) == "panic":
-        node.kind = Kind.RAISE
-        node.children = node.all(Slot.ARGUMENT)
-        move(node, Slot.ARGUMENT, Slot.VALUE)
+        convert_call(node, Kind.RAISE)
 
 
 def _loop(node: Node) -> None:

@@ -1,34 +1,14 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, marking, move
-
-
-def _declaration(node: Node) -> list[Node]:
-    """Gives each variable of `int a, b` the modifiers and the type."""
-    variables = [child for child in node.children if child.type == "variable_declarator"]
-    shared = [child for child in node.children if child.type != "variable_declarator"]
-    for variable in variables:
-        mark(variable, Trait.DECLARATION, *node.words)
-        first = variable is variables[0]
-        own = shared if first else [leaf(part, Kind.TYPE, Slot.TYPE) for part in node.all(Slot.TYPE)]
-        variable.children = own + variable.children
-        variable.start = node.start if first else variable.start
-    return variables
-
-
-def _modifiers(node: Node) -> None:
-    move(node, None, Slot.DECORATOR)
+from slopscan.syntax.toolkit.declarations import make_fields, split_declarators
+from slopscan.syntax.toolkit.edits import leaf, mark, marking, move
 
 
 def _spread(node: Node) -> None:
     mark(node, Trait.VARIADIC)
     node.children[-1:] = node.children[-1].children
     move(node, None, Slot.TYPE)
-
-
-def _case(node: Node) -> None:
-    move(node, None, Slot.BODY)
 
 
 def _creation(node: Node) -> None:
@@ -40,15 +20,6 @@ def _creation(node: Node) -> None:
         anonymous = node.children[-1] = leaf(body, Kind.CLASS, None)
         body.slot = Slot.BODY
         anonymous.children = [leaf(created, Kind.TYPE, Slot.BASE), body]
-
-
-def _record(node: Node) -> None:
-    components = node.all(Slot.PARAMETER)
-    node.children = [child for child in node.children if child.slot is not Slot.PARAMETER]
-    for component in components:
-        component.kind, component.slot = Kind.FIELD, None
-    if body := node.get(Slot.BODY):
-        body.children[:0] = components
 
 
 def _reference(node: Node) -> None:
@@ -128,21 +99,22 @@ JAVA = Language(
         "update_expression": (Slot.TARGET,),
         "method_reference": (Slot.OBJECT, Slot.NAME),
         "synchronized_statement": (Slot.VALUE,),
+        "modifiers": (Slot.DECORATOR,),
+        "switch_block_statement_group": (Slot.BODY,),
+        "switch_rule": (Slot.BODY,),
     },
     spliced="expression_statement parenthesized_expression argument_list formal_parameters inferred_parameters"
     " modifiers superclass super_interfaces extends_interfaces type_list catch_formal_parameter catch_type"
     " finally_clause resource_specification switch_block switch_label enum_body_declarations",
     dropped="string_fragment multiline_string_fragment escape_sequence",
     refiners={
-        "local_variable_declaration field_declaration constant_declaration": _declaration,
+        "local_variable_declaration field_declaration constant_declaration": split_declarators,
         "constructor_declaration compact_constructor_declaration": marking(Trait.CONSTRUCTOR),
         "annotation_type_declaration": marking(Trait.INTERFACE),
         "resource": marking(Trait.DECLARATION),
-        "modifiers": _modifiers,
         "spread_parameter": _spread,
-        "switch_block_statement_group switch_rule": _case,
         "object_creation_expression": _creation,
-        "record_declaration": _record,
+        "record_declaration": lambda node: make_fields(node, node.all(Slot.PARAMETER)),
         "method_reference": _reference,
     },
 )

@@ -6,7 +6,8 @@ from dataclasses import replace
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import expand_shorthand, mark, marking, move
+from slopscan.syntax.toolkit.edits import mark, marking, move, unwrap
+from slopscan.syntax.toolkit.expressions import expand_shorthand
 
 _TEST_CALL = re.compile(rb"(?:([xf]?it|x?test|Deno\.test)|[xf]?describe|context|suite)\b(?!\w*\s*=)((?:\.\w+)*)")
 _TEST_MODIFIERS = re.compile(rb"(\.(only|skip|each|for|concurrent|serial|failing|fails|fixme|skipIf|runIf))*")
@@ -188,7 +189,7 @@ JAVASCRIPT = Language(
         "call_expression": _call,
         "type_alias_declaration": _type_alias,
         "jsx_text": _markup_text,
-        "non_null_expression": lambda node: node.children,
+        "non_null_expression": unwrap,
         "extends_clause": lambda node: node.all(Slot.BASE),
         "shorthand_property_identifier shorthand_property_identifier_pattern": expand_shorthand,
         "switch_default": marking(Trait.DEFAULT),

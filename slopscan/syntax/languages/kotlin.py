@@ -2,26 +2,28 @@ import re
 
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
-from slopscan.syntax.languages.mending import (
-    absorb_trailing_closure,
-    accessors_as_methods,
-    builtin_statement,
-    children,
-    fields_from_parameters,
-    finish_lambda,
-    gaps,
-    joined,
-    mark_test_callback,
-    named_pair,
-    of_type,
-    placed,
-    remove,
-    return_result,
-    type_test,
-)
 from slopscan.syntax.languages.precedence import parenthesized, suffix
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, marking, move, wrap
+from slopscan.syntax.toolkit.builders import joined, member_of, named_pair
+from slopscan.syntax.toolkit.calls import absorb_trailing_closure, builtin_statement, mark_titled_test
+from slopscan.syntax.toolkit.declarations import accessors_as_methods, fields_from_parameters, keep_written
+from slopscan.syntax.toolkit.edits import (
+    find_in_gaps,
+    leaf,
+    leaf_at,
+    mark,
+    marking,
+    move,
+    of_type,
+    placed,
+    put,
+    put_in_order,
+    remove,
+    unwrap,
+    wrap,
+)
+from slopscan.syntax.toolkit.expressions import assign_if_increment, type_test
+from slopscan.syntax.toolkit.results import finish_lambda, return_block_result
 
 _KEYWORDS = {
     "null": Kind.NULL,
@@ -59,8 +61,7 @@ def _type(node: Node) -> None:
 
 def _string(node: Node) -> None:
     """The grammar finds `${name}` but, in a string of one line, not `$name`."""
-    found = (name for gap in gaps(node) for name in _TEMPLATE_NAME.finditer(node.source.data, *gap) if name[1])
-    names = [Node(node.source, Kind.NAME, "", None, *name.span(1)) for name in found]
+    names = [leaf_at(node, Kind.NAME, None, *name.span(1)) for name in find_in_gaps(node, _TEMPLATE_NAME)]
     node.children, node.words = sorted(node.children + names, key=lambda child: child.start), ()
 
 
@@ -99,7 +100,7 @@ def _parameters(node: Node) -> list[Node]:
         elif parameters:
             parameters[-1].children.append(placed(child, Slot.VALUE))
             parameters[-1].end = child.end
-    return [placed(parameter, Slot.PARAMETER) for parameter in parameters]
+    return put(Slot.PARAMETER, parameters)
 
 
 def _lambda_parameters(node: Node) -> list[Node]:
@@ -133,18 +134,16 @@ def _function_body(node: Node) -> list[Node] | None:
     if "=" not in node.words:
         return node.children
     node.kind = Kind.BLOCK
-    return_result(node)
+    return_block_result(node)
     return None
 
 
 def _property(node: Node) -> list[Node]:
     mark(node, Trait.DECLARATION)
-    accessors = of_type(node, "getter", "setter")
-    remove(node, [accessor for accessor in accessors if not accessor.get(Slot.BODY)])
+    written = keep_written(node, of_type(node, "getter", "setter"))
     for child in node.children:
         if child.slot is None and child.type not in (*_TYPES, "type_parameters", "getter", "setter"):
             child.slot = Slot.VALUE
-    written = [accessor for accessor in accessors if accessor.get(Slot.BODY)]
     return accessors_as_methods(node, written, is_stored=node.get(Slot.VALUE) is not None)
 
 
@@ -169,7 +168,7 @@ def _call(node: Node) -> None:
         node.children.insert(1, leaf(target, Kind.STRING, Slot.ARGUMENT))
         mark(node.children[-1], Trait.TEST)
     elif target.kind is Kind.NAME:
-        mark_test_callback(node, target.text, _TESTS, _SUITES)
+        mark_titled_test(node, target.text, _TESTS, _SUITES)
         builtin_statement(node, ("TODO", "error"))
 
 
@@ -183,14 +182,8 @@ def _member(node: Node) -> None:
 def _infix(node: Node) -> None:
     if len(node.children) == 3:
         left, name, right = node.children
-        member = joined(Kind.MEMBER, [placed(left, Slot.OBJECT), placed(name, Slot.NAME)])
+        member = member_of(left, name)
         node.kind, node.children = Kind.CALL, [placed(member, Slot.CALLEE), placed(right, Slot.ARGUMENT)]
-
-
-def _unary(node: Node) -> None:
-    if node.operator in ("++", "--"):
-        node.kind = Kind.ASSIGN
-        move(node, None, Slot.TARGET)
 
 
 def _membership(node: Node) -> None:
@@ -198,15 +191,11 @@ def _membership(node: Node) -> None:
 
 
 def _if(node: Node) -> None:
-    branches = [child for child in node.children if child.slot is None]
-    for branch, slot in zip(branches, (Slot.BODY, Slot.ELSE), strict=False):
-        branch.slot = slot
+    put_in_order([child for child in node.children if child.slot is None], Slot.BODY, Slot.ELSE)
 
 
 def _for(node: Node) -> None:
-    rest = [child for child in node.children if child.slot is None]
-    for child, slot in zip(rest, (Slot.VALUE, Slot.BODY), strict=False):
-        child.slot = slot
+    put_in_order([child for child in node.children if child.slot is None], Slot.VALUE, Slot.BODY)
 
 
 def _subject(node: Node) -> list[Node]:
@@ -307,7 +296,7 @@ KOTLIN = Language(
         "user_type": _type,
         "string_literal multiline_string_literal": _string,
         "class_declaration object_declaration companion_object": _class,
-        "primary_constructor interpolation finally_block": children,
+        "primary_constructor interpolation finally_block": unwrap,
         "parameter class_parameter": _binding,
         "variable_declaration": _variable,
         "function_value_parameters": _parameters,
@@ -322,7 +311,7 @@ KOTLIN = Language(
         "index_expression": suffix(marking()),
         "parenthesized_expression": parenthesized,
         "infix_expression": _infix,
-        "unary_expression": _unary,
+        "unary_expression": assign_if_increment,
         "is_expression": type_test,
         "in_expression": _membership,
         "if_expression": _if,

@@ -1,18 +1,12 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    convert_call,
-    ensure_body,
-    group,
-    list_unless_keyed,
-    mark_test,
-    negate_condition,
-    put,
-    raise_first_argument,
-    unwrap,
-)
-from slopscan.syntax.shapes import mark, wrap
+from slopscan.syntax.shapes import ensure_body
+from slopscan.syntax.toolkit.branches import negate_condition
+from slopscan.syntax.toolkit.builders import joined
+from slopscan.syntax.toolkit.calls import convert_call, mark_test, raise_first_argument
+from slopscan.syntax.toolkit.edits import mark, put, unwrap, wrap
+from slopscan.syntax.toolkit.expressions import label_children, list_unless_keyed
 
 _TESTS = frozenset({"it", "test", "spec"})
 _SUITES = frozenset({"describe", "context", "insulate", "expose"})
@@ -33,7 +27,7 @@ def _function(node: Node) -> None:
         table, name = node.children[at : at + 1] = path.children
         name.kind = Kind.NAME
         if path.type == "method_index_expression":
-            node.children[at] = group(Kind.PARAMETER, put(Slot.TYPE, [table]), Slot.RECEIVER)
+            node.children[at] = joined(Kind.PARAMETER, put(Slot.TYPE, [table]), slot=Slot.RECEIVER)
 
 
 def _local(node: Node) -> None:
@@ -64,12 +58,7 @@ def _field(node: Node) -> list[Node] | None:
 def _range(node: Node) -> list[Node]:
     """The bounds of `for i = 1, n` are the VALUE that it loops over."""
     counter, bounds = put(Slot.TARGET, node.children[:1]), put(None, node.children[1:])
-    return [*counter, group(Kind.OTHER, bounds, Slot.VALUE)] if bounds else counter
-
-
-def _label(node: Node) -> None:
-    for name in node.children:
-        name.kind = Kind.LABEL
+    return [*counter, joined(Kind.OTHER, bounds, slot=Slot.VALUE)] if bounds else counter
 
 
 LUA = Language(
@@ -124,6 +113,6 @@ LUA = Language(
         "table_constructor": list_unless_keyed,
         "for_numeric_clause": _range,
         "repeat_statement": negate_condition,
-        "goto_statement label_statement": _label,
+        "goto_statement label_statement": label_children,
     },
 )

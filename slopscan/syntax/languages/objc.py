@@ -3,9 +3,9 @@ import re
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages import c, declarators
-from slopscan.syntax.languages.mending import children, joined, named_pair, of_type, placed, surround
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark
+from slopscan.syntax.toolkit.builders import member_of, named_pair, surround
+from slopscan.syntax.toolkit.edits import leaf, leaf_at, mark, of_type, placed, unwrap
 
 _SELECTOR = re.compile(rb"@selector\s*\(\s*(\w+)")
 _WITH_BODY = ("method_definition", "block_literal", "try_statement", "catch_clause", "synchronized_statement")
@@ -31,7 +31,7 @@ def _class(node: Node) -> None:
         mark(node, Trait.INTERFACE)
     elif node.type == "class_implementation" or node.source.data[name.end : name.end + 2].lstrip().startswith(b"("):
         mark(node, Trait.EXTENSION)
-    body = Node(node.source, Kind.BLOCK, "", Slot.BODY, max(part.end for part in (name, *bases)), node.end)
+    body = leaf_at(node, Kind.BLOCK, Slot.BODY, max(part.end for part in (name, *bases)), node.end)
     body.children = members
     node.children = [placed(name, Slot.NAME), *(leaf(base, Kind.TYPE, Slot.BASE) for base in bases), body]
 
@@ -71,7 +71,7 @@ def _message(node: Node) -> None:
     if not receiver or not selector:
         node.kind = Kind.ERROR
         return
-    parts = [placed(joined(Kind.MEMBER, [receiver, selector[0]]), Slot.CALLEE)]
+    parts = [placed(member_of(receiver, selector[0]), Slot.CALLEE)]
     label = None
     for child in node.children[node.children.index(selector[0]) + 1 :]:
         if child.slot is Slot.NAME:
@@ -125,7 +125,7 @@ def _function(node: Node) -> None:
 def _selector(node: Node) -> None:
     """`@selector(name:)` is a use of the method."""
     if name := _SELECTOR.match(node.source.data, node.start, node.end):
-        node.children, node.words = [Node(node.source, Kind.LABEL, "", None, *name.span(1))], (node.text,)
+        node.children, node.words = [leaf_at(node, Kind.LABEL, None, *name.span(1))], (node.text,)
 
 
 OBJC = c.extend(
@@ -170,7 +170,7 @@ OBJC = c.extend(
             "identifier": _identifier,
             "class_interface class_implementation protocol_declaration": _class,
             "implementation_definition instance_variables instance_variable property_declaration method_type"
-            " qualified_protocol_interface_declaration finally_clause at_expression": children,
+            " qualified_protocol_interface_declaration finally_clause at_expression": unwrap,
             "struct_declaration": _field,
             "method_definition method_declaration": _method,
             "function_definition": _function,

@@ -1,9 +1,12 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
-from slopscan.syntax.languages.mending import merge_stacked_cases
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import group, mark_test, of_type, part, put, unwrap, unwrap_single
-from slopscan.syntax.shapes import leaf, mark, marking, move
+from slopscan.syntax.toolkit.branches import merge_stacked_cases
+from slopscan.syntax.toolkit.builders import joined, member_of
+from slopscan.syntax.toolkit.calls import call_keyword, mark_test
+from slopscan.syntax.toolkit.declarations import share_head
+from slopscan.syntax.toolkit.edits import mark, marking, move, of_type, put, unwrap, unwrap_single
+from slopscan.syntax.toolkit.expressions import map_if_keyed
 
 _PEST_TESTS = frozenset({"it", "test"})
 _PEST_SUITES = frozenset({"describe"})
@@ -18,15 +21,10 @@ def _drop_sigil(name: Node | None) -> None:
 def _members(node: Node) -> list[Node]:
     """Gives each name of `private int $a, $b` the modifiers and the type."""
     members = of_type(node, "property_element", "const_element")
-    shared = [child for child in node.children if child not in members]
     for member in members:
         _drop_sigil(member.get(Slot.TARGET))
         member.words = (Trait.DECLARATION, *node.words, *member.words)
-        if member is members[0]:
-            member.start, member.children = node.start, shared + member.children
-        else:
-            member.children[:0] = [leaf(declared, Kind.TYPE, Slot.TYPE) for declared in node.all(Slot.TYPE)]
-    return members
+    return share_head(node, members)
 
 
 def _method(node: Node) -> None:
@@ -55,8 +53,7 @@ def _argument(node: Node) -> list[Node] | None:
 
 def _array(node: Node) -> None:
     node.words = ()
-    if any(element.kind is Kind.PAIR for element in node.children):
-        node.kind = Kind.MAP
+    map_if_keyed(node)
 
 
 def _member(node: Node) -> None:
@@ -70,7 +67,7 @@ def _member(node: Node) -> None:
         node.kind, name.slot = Kind.INDEX, Slot.KEY
     else:
         name.slot = Slot.KEY
-        node.children[:2] = [group(Kind.INDEX, node.children[:2], Slot.CALLEE)]
+        node.children[:2] = [joined(Kind.INDEX, node.children[:2], slot=Slot.CALLEE)]
 
 
 def _call(node: Node) -> None:
@@ -79,13 +76,12 @@ def _call(node: Node) -> None:
 
 def _construct(node: Node) -> None:
     """`echo`, `print`, `exit` and `unset` are keywords that read as calls."""
-    keyword = part(node, Kind.NAME, Slot.CALLEE, node.start, node.start + len(node.type.partition("_")[0]))
     values = [
         value
         for child in node.children
         for value in (child.children if child.type == "sequence_expression" else [child])
     ]
-    node.children, node.words = [keyword, *put(Slot.ARGUMENT, values)], ()
+    call_keyword(node, node.type.partition("_")[0], values)
 
 
 def _binary(node: Node) -> None:
@@ -109,7 +105,7 @@ def _qualified(node: Node) -> list[Node]:
     if len(node.children) == 2:
         prefix, name = node.children
         prefix.kind, prefix.children, prefix.words = Kind.NAME, [], ()
-        return [group(Kind.MEMBER, put(Slot.OBJECT, [prefix]) + put(Slot.NAME, [name]))]
+        return [member_of(prefix, name)]
     return node.children
 
 

@@ -1,22 +1,13 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.rewrites import (
-    WORD_COMPARISONS,
-    body_of,
-    chain_operands,
-    ensure_body,
-    group,
-    mark_test,
-    negate_condition,
-    of_type,
-    part,
-    put,
-    return_result,
-    unwrap,
-    unwrap_single,
-)
-from slopscan.syntax.shapes import mark
+from slopscan.syntax.shapes import ensure_body
+from slopscan.syntax.toolkit.branches import negate_if_until
+from slopscan.syntax.toolkit.builders import body_of, joined
+from slopscan.syntax.toolkit.calls import call_keyword, mark_test
+from slopscan.syntax.toolkit.edits import leaf_at, mark, of_type, put, put_in_order, unwrap, unwrap_single
+from slopscan.syntax.toolkit.expressions import WORD_COMPARISONS, chain_operands
+from slopscan.syntax.toolkit.results import mark_one_liner, return_result
 
 _OPERATORS = {**WORD_COMPARISONS, "-and": "&&", "-or": "||", "-in": "in", "-notin": "not in", "-is": "instanceof"}
 _CONSTANTS = {"$null": Kind.NULL, "$true": Kind.BOOLEAN, "$false": Kind.BOOLEAN, "$this": Kind.SELF}
@@ -40,8 +31,8 @@ def _variable(node: Node) -> None:
         return
     node.kind = Kind.MEMBER
     node.children = [
-        part(node, Kind.LABEL, Slot.OBJECT, start, colon),
-        part(node, Kind.LABEL, Slot.NAME, colon + 1, end),
+        leaf_at(node, Kind.LABEL, Slot.OBJECT, start, colon),
+        leaf_at(node, Kind.LABEL, Slot.NAME, colon + 1, end),
     ]
 
 
@@ -53,7 +44,7 @@ def _pair_parameters(elements: list[Node]) -> list[Node]:
         if is_parameter:
             element.start, element.end = element.start + 1, element.end - element.text.endswith(":")
         if not is_parameter and arguments and arguments[-1].type == "command_parameter":
-            arguments[-1] = group(Kind.PAIR, put(Slot.KEY, arguments[-1:]) + put(Slot.VALUE, [element]))
+            arguments[-1] = joined(Kind.PAIR, put(Slot.KEY, arguments[-1:]) + put(Slot.VALUE, [element]))
         else:
             arguments.append(element)
     return put(Slot.ARGUMENT, arguments)
@@ -74,8 +65,7 @@ def _command(node: Node) -> None:
 
 
 def _invocation(node: Node) -> None:
-    for child, slot in zip(node.children, (Slot.OBJECT, Slot.NAME), strict=False):
-        child.slot = slot
+    put_in_order(node.children, Slot.OBJECT, Slot.NAME)
 
 
 def _unary(node: Node) -> list[Node] | None:
@@ -96,8 +86,7 @@ def _flow(node: Node) -> None:
     if kind := _EXITS.get(node.words[0] if node.words else ""):
         node.kind = kind
     else:
-        keyword = part(node, Kind.NAME, Slot.CALLEE, node.start, node.start + len("exit"))
-        node.kind, node.children, node.words = Kind.CALL, [keyword, *put(Slot.ARGUMENT, node.children)], ()
+        call_keyword(node, "exit", node.children)
 
 
 def _parameter(node: Node) -> None:
@@ -134,8 +123,7 @@ def _function(node: Node) -> None:
 
 def _lambda(node: Node) -> None:
     _function(node)
-    if node.line == node.end_line and len(node.statements()) == 1:
-        mark(node, Trait.IMPLICIT)
+    mark_one_liner(node)
 
 
 def _class(node: Node) -> None:
@@ -162,11 +150,6 @@ def _member(node: Node) -> None:
         unplaced = [child for child in node.children if child.slot is None]
         put(Slot.TARGET, unplaced[:1])
         put(Slot.VALUE, unplaced[1:])
-
-
-def _do(node: Node) -> None:
-    if "until" in node.words:
-        negate_condition(node)
 
 
 def _case(node: Node) -> None:
@@ -293,7 +276,7 @@ POWERSHELL = Language(
         "script_block_expression": _lambda,
         "class_statement enum_statement": _class,
         "class_method_definition class_property_definition enum_member": _member,
-        "do_statement": _do,
+        "do_statement": negate_if_until,
         "switch_clause": _case,
         "switch_clause_condition": _case_condition,
         "hash_entry": _entry,

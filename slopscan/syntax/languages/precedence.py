@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.language import Refiner
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import SHAPES, leaf
+from slopscan.syntax.toolkit.builders import shaped_copy
 
 _CLOSED = "parenthesized"
 _OPEN_ENDED = (Kind.BINARY, Kind.UNARY, Kind.AWAIT, Kind.TERNARY)
@@ -37,11 +37,7 @@ def suffix(refine: Refiner) -> Refiner:
         for outer in spine:
             outer.end = node.end
         refine(node)
-        if shape := SHAPES.get(node.kind):
-            shape(node)
-        moved = leaf(node, node.kind, slot)
-        moved.type, moved.words, moved.children = node.type, node.words, node.children
-        spine[-1].children[-1] = moved
+        spine[-1].children[-1] = shaped_copy(node, slot)
         return [outermost]
 
     return bind

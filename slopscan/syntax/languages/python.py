@@ -1,7 +1,8 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import mark, marking, move, replace, wrap
+from slopscan.syntax.toolkit.edits import mark, marking, move, replace, wrap
+from slopscan.syntax.toolkit.expressions import join_strings, label_children
 
 
 def _take_docstring(body: Node, owner: Node | None) -> None:
@@ -109,15 +110,6 @@ def _keyword(node: Node) -> None:
     node.children[0].kind = Kind.LABEL
 
 
-def _outer_names(node: Node) -> None:
-    for name in node.children:
-        name.kind = Kind.LABEL
-
-
-def _concatenation(node: Node) -> None:
-    node.children = [value for part in node.children for value in part.children]
-
-
 PYTHON = Language(
     name="python",
     suffixes=(".py", ".pyi", ".pyw"),
@@ -208,8 +200,8 @@ PYTHON = Language(
         "match_statement": _match,
         "case_clause": _case,
         "keyword_argument": _keyword,
-        "global_statement nonlocal_statement": _outer_names,
-        "concatenated_string": _concatenation,
+        "global_statement nonlocal_statement": label_children,
+        "concatenated_string": join_strings,
         "named_expression": marking(Trait.DECLARATION),
     },
 )

@@ -5,23 +5,13 @@ from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node, Source
-from slopscan.syntax.rewrites import (
-    body_of,
-    convert_call,
-    ensure_body,
-    group,
-    mark_test,
-    negate_condition,
-    of_type,
-    part,
-    put,
-    raise_call,
-    reach_next_clause,
-    return_result,
-    unwrap,
-    unwrap_single,
-)
-from slopscan.syntax.shapes import leaf, mark, marking, replace
+from slopscan.syntax.shapes import ensure_body
+from slopscan.syntax.toolkit.branches import negate_condition, reach_next_clause
+from slopscan.syntax.toolkit.builders import body_of, joined
+from slopscan.syntax.toolkit.calls import convert_call, mark_test, raise_call
+from slopscan.syntax.toolkit.edits import leaf, leaf_at, mark, marking, of_type, put, replace, unwrap, unwrap_single
+from slopscan.syntax.toolkit.expressions import join_strings
+from slopscan.syntax.toolkit.results import return_result
 
 _TESTS = frozenset({"it", "specify", "test", "scenario", "example", "should", "xit", "fit", "its"})
 _SUITES = frozenset({"describe", "context", "feature", "shared_examples", "shared_examples_for", "shared_context"})
@@ -47,8 +37,8 @@ def _attribute(node: Node) -> None:
     """`@name` is a member of SELF, which the sigil stands for."""
     split = node.start + node.text.count("@")
     node.children = [
-        part(node, Kind.SELF, Slot.OBJECT, node.start, split),
-        part(node, Kind.LABEL, Slot.NAME, split, node.end),
+        leaf_at(node, Kind.SELF, Slot.OBJECT, node.start, split),
+        leaf_at(node, Kind.LABEL, Slot.NAME, split, node.end),
     ]
 
 
@@ -66,12 +56,12 @@ def _body(node: Node) -> None:
     for clause in clauses:
         clause.slot = _CLAUSES[clause.type]
     guarded = [child for child in node.children if child.type not in _CLAUSES]
-    body = body_of(node, guarded) if guarded else part(node, Kind.BLOCK, Slot.BODY, node.start, node.start)
+    body = body_of(node, guarded) if guarded else leaf_at(node, Kind.BLOCK, Slot.BODY, node.start, node.start)
     if node.type == "begin":
         node.kind, node.children, node.words = Kind.TRY, [body, *clauses], ()
         reach_next_clause(clauses, node.end - len("end"))
     else:
-        node.children = [group(Kind.TRY, [body, *clauses])]
+        node.children = [joined(Kind.TRY, [body, *clauses])]
 
 
 def _close_body(node: Node) -> None:
@@ -88,7 +78,7 @@ def _close_body(node: Node) -> None:
 
 
 def _rescue_modifier(node: Node) -> None:
-    node.children[1:] = [group(Kind.HANDLER, put(Slot.BODY, [value])) for value in node.children[1:]]
+    node.children[1:] = [joined(Kind.HANDLER, put(Slot.BODY, [value])) for value in node.children[1:]]
 
 
 def _conditional(node: Node) -> None:
@@ -100,7 +90,7 @@ def _conditional(node: Node) -> None:
 
 def _case(node: Node) -> None:
     for fallback in of_type(node, "else"):
-        case = group(Kind.CASE, put(Slot.BODY, [fallback]))
+        case = joined(Kind.CASE, put(Slot.BODY, [fallback]))
         mark(case, Trait.DEFAULT)
         replace(node, [fallback], case)
 
@@ -202,10 +192,6 @@ def _splat(node: Node) -> None:
     mark(node, Trait.VARIADIC, *([Trait.KEYWORD] if node.type == "hash_splat_parameter" else []))
 
 
-def _concatenation(node: Node) -> None:
-    node.children = [value for string in node.children for value in string.children]
-
-
 RUBY = Language(
     name="ruby",
     suffixes=(".rb", ".rake"),
@@ -291,6 +277,6 @@ RUBY = Language(
         "pair keyword_pattern": _pair,
         "keyword_parameter": marking(Trait.KEYWORD),
         "splat_parameter hash_splat_parameter forward_parameter": _splat,
-        "chained_string": _concatenation,
+        "chained_string": join_strings,
     },
 )

@@ -4,7 +4,10 @@ from itertools import pairwise
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import expand_shorthand, mark, marking, move, replace, return_last_value, wrap
+from slopscan.syntax.toolkit.calls import raise_as
+from slopscan.syntax.toolkit.edits import leaf_at, mark, marking, move, replace, wrap
+from slopscan.syntax.toolkit.expressions import expand_shorthand, label_after_dot
+from slopscan.syntax.toolkit.results import return_last_value
 
 _PANICS = frozenset({"panic", "unreachable", "todo", "unimplemented", "bail"})
 
@@ -77,7 +80,7 @@ def _path(node: Node) -> None:
 def _pattern(node: Node) -> list[Node]:
     move(node, None, Slot.PATTERN)
     if not node.get(Slot.PATTERN):
-        node.children.insert(0, Node(node.source, Kind.NAME, "", Slot.PATTERN, node.start, node.start + 1))
+        node.children.insert(0, leaf_at(node, Kind.NAME, Slot.PATTERN, node.start, node.start + 1))
     return node.children
 
 
@@ -94,18 +97,15 @@ def _generic_function(node: Node) -> list[Node]:
 def _tokens(node: Node) -> None:
     """A macro's arguments are not parsed. A name after `.` is at least known to be a member."""
     for child in node.children:
-        if child.kind is Kind.NAME and node.source.data[child.start - 1 : child.start] == b".":
-            child.kind = Kind.LABEL
+        label_after_dot(child)
 
 
 def _macro(node: Node) -> None:
     tree = node.children[-1]
     if tree.type == "token_tree":
         node.children[-1:] = _macro_arguments(tree)
-    if node.text_of(Slot.CALLEE) in _PANICS:
-        node.kind, node.words = Kind.RAISE, (node.text_of(Slot.CALLEE),)
-        node.children = node.all(Slot.ARGUMENT)
-        move(node, Slot.ARGUMENT, Slot.VALUE)
+    if (name := node.text_of(Slot.CALLEE)) in _PANICS:
+        raise_as(node, name)
 
 
 def _macro_arguments(tree: Node) -> list[Node]:
@@ -130,8 +130,8 @@ def _macro_arguments(tree: Node) -> list[Node]:
 def _span_tokens(group: list[Node], start: int, end: int) -> Node:
     source = group[0].source
     edges = [start, *(edge for part in group for edge in (part.start, part.end)), end]
-    gaps = (source.slice(*edges[at : at + 2]).strip(", \t\n") for at in range(0, len(edges), 2))
-    operators = tuple(gap for gap in gaps if gap and not gap.startswith(("//", "/*")))
+    between = (source.slice(*edges[at : at + 2]).strip(", \t\n") for at in range(0, len(edges), 2))
+    operators = tuple(gap for gap in between if gap and not gap.startswith(("//", "/*")))
     if len(group) == 1 and not operators:
         return group[0]
     node = wrap(group, Kind.OTHER)

@@ -1,22 +1,12 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
-from slopscan.syntax.languages.mending import (
-    absorb_trailing_closure,
-    builtin_statement,
-    children,
-    fields_from_parameters,
-    finish_lambda,
-    joined,
-    mark_test_callback,
-    of_type,
-    pair_from_assignment,
-    placed,
-    remove,
-    return_result,
-    split_generic,
-)
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, marking, move, replace, wrap
+from slopscan.syntax.toolkit.builders import joined, member_of
+from slopscan.syntax.toolkit.calls import absorb_trailing_closure, builtin_statement, mark_titled_test, raise_as
+from slopscan.syntax.toolkit.declarations import fields_from_parameters
+from slopscan.syntax.toolkit.edits import leaf, mark, marking, move, of_type, placed, put, remove, replace, unwrap, wrap
+from slopscan.syntax.toolkit.expressions import pair_from_assignment, split_generic
+from slopscan.syntax.toolkit.results import finish_lambda, return_block_result
 
 _TESTS = frozenset({"test", "it", "property", "scenario", "Scenario", "ignore", "in", "testM"})
 _SUITES = frozenset({"describe", "suite", "feature", "Feature", "should", "must", "when", "can"})
@@ -76,7 +66,7 @@ def _function(node: Node) -> None:
     if node.text_of(Slot.NAME) == "this":
         mark(node, Trait.CONSTRUCTOR)
     elif body and has_result:
-        return_result(body)
+        return_block_result(body)
 
 
 def _parameter(node: Node) -> None:
@@ -106,7 +96,7 @@ def _colon_argument(node: Node) -> list[Node]:
     *parameters, body = node.children or [node]
     if not parameters:
         return node.children
-    closure = joined(Kind.FUNCTION, [*(placed(one, Slot.PARAMETER) for one in parameters), placed(body, Slot.BODY)])
+    closure = joined(Kind.FUNCTION, [*put(Slot.PARAMETER, parameters), placed(body, Slot.BODY)])
     finish_lambda(closure)
     return [closure]
 
@@ -124,11 +114,10 @@ def _call(node: Node) -> None:
     absorb_trailing_closure(node)
     target = node.children[0]
     if target.kind is Kind.NAME:
-        mark_test_callback(node, target.text, _TESTS, _SUITES)
+        mark_titled_test(node, target.text, _TESTS, _SUITES)
         builtin_statement(node, ())
     elif target.text_of(Slot.NAME) == "error" and target.text == "sys.error":
-        node.kind, node.words, node.children = Kind.RAISE, ("error",), node.all(Slot.ARGUMENT)
-        move(node, Slot.ARGUMENT, Slot.VALUE)
+        raise_as(node, "error")
 
 
 def _generic(node: Node) -> None:
@@ -172,7 +161,7 @@ def _infix(node: Node) -> None:
 def _infix_call(node: Node, left: Node, name: Node, argument: Node) -> None:
     node.kind = Kind.CALL
     title = left.get(Slot.ARGUMENT) or left
-    member = joined(Kind.MEMBER, [placed(left, Slot.OBJECT), placed(name, Slot.NAME)])
+    member = member_of(left, name)
     node.children = [placed(member, Slot.CALLEE), argument]
     if argument.kind is Kind.FUNCTION and title.kind is Kind.STRING and name.text in _TESTS | _SUITES | {"-"}:
         # ScalaTest's `"subject" should "title" in { }` and uTest's `test("title") - { }`.
@@ -311,7 +300,7 @@ SCALA = Language(
         "match_expression": _match,
         "case_clause": _case,
         "catch_clause": _catch,
-        "finally_clause interpolation": children,
+        "finally_clause interpolation": unwrap,
         "enumerator": _enumerator,
         "for_expression": _for,
         "interpolated_string_expression": _interpolated,

@@ -1,25 +1,15 @@
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
 from slopscan.syntax.languages import swift_statements
-from slopscan.syntax.languages.mending import (
-    absorb_trailing_closure,
-    accessors_as_methods,
-    builtin_statement,
-    children,
-    finish_lambda,
-    group_conditionals,
-    joined,
-    mark_test_callback,
-    named_pair,
-    of_type,
-    placed,
-    remove,
-    return_result,
-    type_test,
-)
 from slopscan.syntax.languages.precedence import by_rank, parenthesized, suffix
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import mark, move
+from slopscan.syntax.toolkit.builders import joined, named_pair
+from slopscan.syntax.toolkit.calls import absorb_trailing_closure, builtin_statement, mark_titled_test
+from slopscan.syntax.toolkit.declarations import accessors_as_methods
+from slopscan.syntax.toolkit.directives import group_conditionals
+from slopscan.syntax.toolkit.edits import leaf_at, mark, move, of_type, placed, put, remove, unwrap
+from slopscan.syntax.toolkit.expressions import type_test
+from slopscan.syntax.toolkit.results import finish_lambda, return_block_result
 
 _TRAITS = {
     "fileprivate": Trait.PRIVATE,
@@ -104,7 +94,7 @@ def _accessor(node: Node) -> None:
 
 def _return_single_expression(function: Node) -> None:
     if (body := function.get(Slot.BODY)) and len(body.children) == 1:
-        return_result(body)
+        return_block_result(body)
 
 
 def _function(node: Node) -> None:
@@ -133,7 +123,7 @@ def _special_function(node: Node) -> None:
     modifiers = node.all(Slot.DECORATOR)
     start = max(node.source.data.find(keyword, modifiers[-1].end if modifiers else node.start, node.end), node.start)
     move(node, Slot.NAME, Slot.TYPE)
-    node.children.insert(len(modifiers), Node(node.source, Kind.NAME, "", Slot.NAME, start, start + len(keyword)))
+    node.children.insert(len(modifiers), leaf_at(node, Kind.NAME, Slot.NAME, start, start + len(keyword)))
     for getter in remove(node, of_type(node, "computed_getter")[:1]):
         node.children += getter.children
     _function(node)
@@ -162,7 +152,7 @@ def _lambda(node: Node) -> None:
     move(node, Slot.NAME, Slot.TYPE)
     node.words = tuple(word for word in node.words if word == Trait.ASYNC)
     if not node.get(Slot.BODY):
-        node.children.append(Node(node.source, Kind.BLOCK, "", Slot.BODY, node.end - 1, node.end))
+        node.children.append(leaf_at(node, Kind.BLOCK, Slot.BODY, node.end - 1, node.end))
     if len(node.statements()) == 1:
         finish_lambda(node)
 
@@ -175,7 +165,7 @@ def _labelled(node: Node) -> list[Node]:
             items[-1] = named_pair(items[-1], child)
         else:
             items.append(child)
-    return [placed(item, None) for item in items]
+    return put(None, items)
 
 
 def _tuple(node: Node) -> list[Node] | None:
@@ -193,7 +183,7 @@ def _call(node: Node) -> None:
     if written is target:
         return
     is_subscript = node.source.data[written.start : written.start + 1] == b"["
-    node.children[-1:] = [placed(one, Slot.KEY if is_subscript else Slot.ARGUMENT) for one in written.children]
+    node.children[-1:] = put(Slot.KEY if is_subscript else Slot.ARGUMENT, written.children)
     target.slot = Slot.OBJECT if is_subscript else Slot.CALLEE
     if is_subscript:
         node.kind = Kind.INDEX
@@ -202,7 +192,7 @@ def _call(node: Node) -> None:
     elif target.text == "defer":
         swift_statements.defer(node)
     else:
-        mark_test_callback(node, target.text, ("it", "fit", "xit"), ("describe", "context"))
+        mark_titled_test(node, target.text, ("it", "fit", "xit"), ("describe", "context"))
         builtin_statement(node, ("fatalError", "preconditionFailure"))
 
 
@@ -343,7 +333,7 @@ SWIFT = Language(
         "do_statement": swift_statements.do,
         "catch_block": swift_statements.handler,
         "value_argument interpolated_expression": _labelled,
-        "raw_str_interpolation": children,
+        "raw_str_interpolation": unwrap,
         "tuple_expression": _tuple,
         "call_suffix constructor_suffix": _call_suffix,
         "call_expression constructor_expression macro_invocation": suffix(_call),

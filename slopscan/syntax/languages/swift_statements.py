@@ -1,9 +1,11 @@
 """Swift's statements, whose parts the grammar lists in a row."""
 
 from slopscan.syntax.kinds import Kind, Slot, Trait
-from slopscan.syntax.languages.mending import gaps, joined, negation, of_type, placed
 from slopscan.syntax.node import Node
-from slopscan.syntax.shapes import leaf, mark, move
+from slopscan.syntax.toolkit.branches import default_if_wildcard
+from slopscan.syntax.toolkit.builders import binary, joined, negation
+from slopscan.syntax.toolkit.edits import gaps, leaf, leaf_at, move, of_type, placed
+from slopscan.syntax.toolkit.expressions import label_after_dot
 
 _TRANSFERS = {"return": Kind.RETURN, "throw": Kind.RAISE, "break": Kind.BREAK, "continue": Kind.CONTINUE}
 
@@ -31,8 +33,7 @@ def _clause(parts: list[Node]) -> Node:
     start, parts = parts[0].start, [part for part in parts if part.type != "value_binding_pattern"] or parts
     *targets, value = parts if len(parts) > 1 else (leaf(parts[0], Kind.NAME, None), parts[0])
     for target in targets:
-        if target.source.data[target.start - 1 : target.start] == b"." and target.kind is Kind.NAME:
-            target.kind = Kind.LABEL
+        label_after_dot(target)
         target.slot = Slot.TYPE if target.kind is Kind.TYPE or target.type.endswith("_type") else Slot.TARGET
     binding = joined(Kind.ASSIGN, [*targets, placed(value, Slot.VALUE)], "=", Trait.DECLARATION)
     binding.start = start
@@ -47,8 +48,10 @@ def conditional(node: Node) -> None:
     if clauses:
         condition, *others = map(_clause, clauses)
         for other in others:
-            condition = joined(Kind.BINARY, [placed(condition, Slot.LEFT), placed(other, Slot.RIGHT)], "&&")
-        node.children.append(placed(negation(condition) if "guard" in node.words else condition, Slot.CONDITION))
+            condition = binary(condition, "&&", other)
+        if "guard" in node.words:
+            condition = negation(condition, Trait.IMPLICIT)
+        node.children.append(placed(condition, Slot.CONDITION))
     slot = Slot.BODY
     for child in rest:
         if child.type != "else":
@@ -56,9 +59,9 @@ def conditional(node: Node) -> None:
         elif "guard" not in node.words:
             slot = Slot.ELSE
             if not node.get(Slot.BODY):
-                node.children.append(Node(node.source, Kind.BLOCK, "", Slot.BODY, child.start, child.start))
+                node.children.append(leaf_at(node, Kind.BLOCK, Slot.BODY, child.start, child.start))
     if slot is Slot.ELSE and not node.get(slot):
-        node.children.append(Node(node.source, Kind.BLOCK, "", slot, rest[-1].end, node.end))
+        node.children.append(leaf_at(node, Kind.BLOCK, slot, rest[-1].end, node.end))
 
 
 def transfer(node: Node) -> None:
@@ -69,19 +72,16 @@ def transfer(node: Node) -> None:
 
 def pattern(node: Node) -> list[Node] | None:
     """A name after a dot is a case of an enum, and binds nothing."""
-    data = node.source.data
     node.children = [child for child in node.children if child.type != "value_binding_pattern"]
     for child in node.children:
         child.slot = None
-        if child.kind is Kind.NAME and data[child.start - 1 : child.start] == b".":
-            child.kind = Kind.LABEL
+        label_after_dot(child)
     return node.children if len(node.children) == 1 and "is" not in node.words else None
 
 
 def case(node: Node) -> None:
     move(node, None, Slot.CONDITION)
-    if node.text_of(Slot.PATTERN) == "_" and not node.get(Slot.CONDITION):
-        mark(node, Trait.DEFAULT)
+    default_if_wildcard(node)
 
 
 def do(node: Node) -> None:

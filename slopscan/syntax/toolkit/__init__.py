@@ -1,0 +1,1 @@
+"""What the refiners of several languages have in common."""
