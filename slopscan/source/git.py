@@ -31,7 +31,7 @@ class Git:
     def run(self, *arguments: str, stdin: bytes = b"") -> bytes:
         done = self.attempt(*arguments, stdin=stdin)
         if done.returncode:
-            raise ScanError(f"git failed in {self.folder}: {os.fsdecode(done.stderr).strip()}")
+            raise ScanError(f"git failed in {self.folder}: {_complaint(done)}")
         return done.stdout
 
     def answer(self, *arguments: str) -> str | None:
@@ -93,7 +93,7 @@ def top_level(folder: Path) -> Path | None:
     if done.returncode and b"not a git repository" in done.stderr:
         return None
     if done.returncode:
-        raise ScanError(f"git cannot read the repository at {folder}: {os.fsdecode(done.stderr).strip()}")
+        raise ScanError(f"git cannot read the repository at {folder}: {_complaint(done)}")
     top = Path(os.fsdecode(done.stdout).rstrip("\n")).resolve()
     return None if top != folder and git.answer("check-ignore", ".") else top
 
@@ -107,6 +107,10 @@ def open_repository(folder: Path) -> Git:
     handed = Path(index).resolve()
     own = Path(plain.answer("rev-parse", "--absolute-git-dir") or "").resolve()
     return Git(folder, {"GIT_INDEX_FILE": str(handed)}) if handed.parent == own else plain
+
+
+def _complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    return " ".join(os.fsdecode(done.stderr).split())
 
 
 def _lines(ids: Iterable[str]) -> bytes:
