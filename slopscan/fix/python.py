@@ -1,5 +1,7 @@
 """Makes edits in Python, on libcst's lossless tree."""
 
+import ast
+import warnings
 from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -14,12 +16,42 @@ from slopscan.syntax.node import Source
 _DISGUISES = {0xDC00 + byte: 0x10FE00 + byte for byte in range(0x80, 0x100)}
 """libcst takes no surrogates, so a byte that is not UTF-8 passes as a private character."""
 _UNDISGUISED = {private: surrogate for surrogate, private in _DISGUISES.items()}
+_DEEPEST = 120
+"""libcst recurses, partly in native code, where an overflow ends the process."""
 
 _Place = tuple[int, int]
 
 
 def edit_python(content: bytes, source: Source, edits: Sequence[Edit]) -> bytes:
     """`content` has no BOM."""
+    if _depth(source) > _DEEPEST:
+        raise ScanError("it is nested too deeply")
+    if "\f" in source.text:
+        raise ScanError("it has a form feed, which libcst may drop")
+    fixed = _edited(content, source, edits)
+    if not _is_accepted(fixed) and _is_accepted(content):
+        raise ScanError("it would no longer parse")
+    return fixed
+
+
+def _depth(source: Source) -> int:
+    depths: list[int] = []
+    for node in source.nodes:
+        depths.append(depths[node.parent.index] + 1 if node.parent else 0)
+    return max(depths)
+
+
+def _is_accepted(content: bytes) -> bool:
+    """By the running Python, which is stricter than the grammars but may be older than the file."""
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(content)
+    except (SyntaxError, ValueError):
+        return False
+    return True
+
+
+def _edited(content: bytes, source: Source, edits: Sequence[Edit]) -> bytes:
     try:
         module = cst.parse_module(content.decode(errors="surrogateescape").translate(_DISGUISES))
         if _encoded(module) != content:

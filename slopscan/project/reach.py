@@ -1,15 +1,13 @@
 """Whether removing an unused import could be felt in another file. Names are matched as words, so doubt means yes."""
 
 import re
-from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from slopscan.facts.repository import Repository
 from slopscan.patterns import regex
 from slopscan.project.references.mentions import MIN_NAME_LENGTH, mentioners, module_name
 
-_TAKEN = regex(r"""(?:\b(\w+)|[^\w\s.])\.(?=(\w+))|(?<=\w):(\w+)|["'](\w+)["']""")
-_FROM = regex(r"\bfrom\s+[\w.]*?(\w+)\s+import\b\s*(\([^)]*\)|(?:.*\\\n)*.*)")
+_FROM = regex(r"from\s+[\w.]*?(\w+)\s+import\b\s*(\([^)]*\)|(?:.*\\\n)*.*)")
 _LAZY_PACKAGES = frozenset(
     """concurrent ctypes curses dbm email html http importlib logging multiprocessing tkinter unittest urllib wsgiref
     xml xmlrpc""".split()
@@ -17,44 +15,33 @@ _LAZY_PACKAGES = frozenset(
 """Their submodules are attributes only once some file has imported them."""
 
 
-@dataclass(frozen=True)
-class _Takings:
-    attributes: frozenset[str]
-    """Of any object: after a dot, or as a whole string for `getattr` and `patch.object`."""
-    imports: frozenset[tuple[str, str]]
-    """The last part of a module, and a name or `*`."""
-
-
 class Reach:
     """For `repo.once`."""
 
     def __init__(self, repo: Repository) -> None:
         self._repo = repo
-        self._takings: dict[str, _Takings] = {}
-        self._modules: dict[str, list[PurePosixPath]] = {}
-        for path in repo.paths:
-            if path.endswith((".py", ".js", ".ts", ".jsx", ".tsx")):
-                self._modules.setdefault(module_name(path), []).append(PurePosixPath(path))
+        self._texts: dict[str, str] = {}
+        self._imports: dict[str, set[tuple[str, str]]] = {}
+        self._code = [path for path in repo.paths if path.endswith((".py", ".js", ".ts", ".jsx", ".tsx"))]
 
     def is_taken_from(self, path: str, name: str) -> bool:
         """Whether another file may get at a name through this Python module."""
         module = module_name(path)
         wanted = {(module, name), (module, "*")}
-        takings = map(self._takings_of, self._mentioning(module, path))
-        return any(name in one.attributes or wanted & one.imports for one in takings)
+        others = self._mentioning(module, path)
+        return any(wanted & self._imports_of(one) or _as_attribute(name).search(self._text(one)) for one in others)
 
     def is_needed(self, path: str, standard: str) -> bool:
         """Whether what looks like a standard module may be the project's own, or is loaded for other code."""
         package, _, rest = standard.partition(".")
-        if any(self._shadows(file, PurePosixPath(path)) for file in self._modules.get(package, ())):
+        namesakes = (one for one in self._code if package in one and module_name(one) == package)
+        if any(self._shadows(PurePosixPath(one), PurePosixPath(path)) for one in namesakes):
             return True
         if package not in _LAZY_PACKAGES or not rest:
             return False
         submodule = rest.partition(".")[0]
         use = re.compile(rf"^(?!\s*(from|import) ).*\b{package}\.{submodule}\b", re.MULTILINE)
-        return submodule.islower() and any(
-            use.search(self._repo.read(one) or "") for one in self._mentioning(package, "")
-        )
+        return submodule.islower() and any(use.search(self._text(one)) for one in self._mentioning(package, ""))
 
     def _shadows(self, file: PurePosixPath, importer: PurePosixPath) -> bool:
         folder = file.parent.parent if file.stem == "__init__" else file.parent
@@ -71,11 +58,22 @@ class Reach:
         self._repo.tree.preload(paths)
         return paths
 
-    def _takings_of(self, path: str) -> _Takings:
-        if path not in self._takings:
-            text = self._repo.read(path) or ""
-            # `time.time` takes nothing from a module that imports `time`.
-            attributes = {"".join(names) for owner, *names in _TAKEN.findall(text) if owner != names[0] or not owner}
-            imports = {(module, name) for module, names in _FROM.findall(text) for name in re.findall(r"\w+|\*", names)}
-            self._takings[path] = _Takings(frozenset(attributes), frozenset(imports))
-        return self._takings[path]
+    def _imports_of(self, path: str) -> set[tuple[str, str]]:
+        """The last part of each module, with a name or `*`."""
+        if path not in self._imports:
+            found = _FROM.findall(self._text(path))
+            self._imports[path] = {(module, name) for module, names in found for name in re.findall(r"\w+|\*", names)}
+        return self._imports[path]
+
+    def _text(self, path: str) -> str:
+        if path not in self._texts:
+            self._texts[path] = self._repo.read(path) or ""
+        return self._texts[path]
+
+
+def _as_attribute(name: str) -> re.Pattern[str]:
+    """After a dot or an entry point's colon, or as a whole string for `getattr`. `time.time` takes nothing from a
+    module that imports `time`. The name comes first, as a search for a literal is many times faster.
+    """
+    dotted = rf"(?<=[^\s.]\.{name})(?<!\b{name}\.{name})"
+    return re.compile(rf"""{name}\b(?:{dotted}|(?<=\w:{name})|(?<=["']{name})["'])""")

@@ -98,6 +98,21 @@ def test_a_file_that_changed_since_the_scan_is_not_overwritten(repo, meanwhile):
     assert {(one.path, one.fixable) for one in fixer.remaining.findings} == {("a.py", False)}
 
 
+@pytest.mark.parametrize(
+    ("tail", "reason"),
+    [('print "old"\n', "libcst cannot parse it"), (f"A = {'[' * 130}{']' * 130}\n", "it is nested too deeply")],
+)
+def test_python_that_libcst_cannot_take_is_named_and_left(repo, tail, reason):
+    assert fix(repo.write({"a.py": SLOPPY + tail})).refused == {"a.py": reason}
+    assert read(repo, "a.py").decode() == SLOPPY + tail
+
+
+def test_python_of_a_newer_version_is_fixed(repo):
+    tail = "\n\ndef first[T](items: list[T]) -> T:\n    return items[0]\n"
+    fix(repo.write({"a.py": SLOPPY + tail}))
+    assert read(repo, "a.py").decode() == CLEAN + tail
+
+
 def test_a_result_that_does_not_parse_is_not_written(repo, monkeypatch):
     monkeypatch.setattr(rewrite, "edit_ranges", lambda *_: b"log(((")
     assert fix(repo.write({"a.js": VERSIONS["a.js"][0]})).refused == {"a.js": "it would no longer parse"}

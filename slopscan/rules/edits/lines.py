@@ -1,8 +1,6 @@
 """What every edit must mind: the file as a whole, and the lines around the place."""
 
-import ast
 import re
-import warnings
 
 from slopscan.density.prose import DIRECTIVE
 from slopscan.rules.edits.model import Edit
@@ -13,8 +11,6 @@ from slopscan.syntax.unit import Unit
 _STRAY = "\N{REPLACEMENT CHARACTER}"
 _UNTOUCHABLE = (f"{_STRAY}\\", "# SIG # Begin signature block")
 """In Shift JIS and its kin a character can end in a backslash. A signed script must stay as it is."""
-_DEEPEST_PYTHON = 120
-"""libcst recurses."""
 _FIRST_LINES_ONLY = re.compile(rb"^(#!|[ \t\f]*#.*coding[:=])", re.MULTILINE)
 _STATEMENT_END = re.compile(rb"[ \t]*;?[ \t]*(\n|\Z)")
 _CONTINUES_SCRIPT = re.compile(rb"(\s|//.*|/\*[\s\S]*?\*/)*+[(\[`+\-/*<]")
@@ -22,25 +18,7 @@ _CONTINUES_SCRIPT = re.compile(rb"(\s|//.*|/\*[\s\S]*?\*/)*+[(\[`+\-/*<]")
 
 def is_editable(unit: Unit) -> bool:
     """For `unit.once`. Whether the whole file was understood."""
-    if unit.nodes(Kind.ERROR) or any(sign in unit.source.text for sign in _UNTOUCHABLE):
-        return False
-    if unit.language.group != "python":
-        return True
-    if _depth(unit) > _DEEPEST_PYTHON or "\f" in unit.source.text:
-        return False
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            ast.parse(unit.source.text)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return False
-    return True
-
-
-def _depth(unit: Unit) -> int:
-    depths: list[int] = []
-    for node in unit.source.nodes:
-        depths.append(depths[node.parent.index] + 1 if node.parent else 0)
-    return max(depths)
+    return not unit.nodes(Kind.ERROR) and not any(sign in unit.source.text for sign in _UNTOUCHABLE)
 
 
 def delete_lines(unit: Unit, first: int, last: int) -> Edit | None:
