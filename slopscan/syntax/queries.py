@@ -94,6 +94,10 @@ def bound_names(target: Node) -> Iterator[Node]:
             pending += [child for child in reversed(node.children) if child.slot not in unbound]
 
 
+def names_in(node: Node) -> set[str]:
+    return {name.text for name in node.find(Kind.NAME)}
+
+
 def same_code(left: Node, right: Node) -> bool:
     """Equal but for layout, comments, parentheses and the style of quotes."""
     return left.stop - left.index == right.stop - right.index and all(
@@ -108,7 +112,7 @@ def token(node: Node) -> str:
         prefix = "b" if node.source.data.startswith((b"b", b"B"), node.start) else ""
         return f"{prefix}'{_fragments(node) if children else node.unquoted}"
     if children or node.words or kind is Kind.BLOCK or kind is Kind.LIST or kind is Kind.MAP:
-        return f"{node.type if kind is Kind.OTHER else kind}{len(children)}{' '.join(node.words)}"
+        return f"{node.type if kind is Kind.OTHER or kind is Kind.LIST else kind}{len(children)}{' '.join(node.words)}"
     return " ".join(node.text.split())
 
 

@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum, auto
 
+from slopscan.patterns import regex
 from slopscan.project.references.mentions import MIN_NAME_LENGTH, WORD, code_of, word_counts
 from slopscan.syntax.definitions import Class, Definition, Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
-_JS_MODULE = re.compile(r"^(import|export)\b|\brequire\(|\bexports\b", re.MULTILINE)
-_JS_EXPORT_LIST = re.compile(r"(export (type )?|module\.exports = )\{([\w\s,]*)\};?|export default (\w+);?")
-_GO_PROGRAM = re.compile(r"^package main\b", re.MULTILINE)
+_JS_MODULE = regex(r"^(import|export)\b|\brequire\(|\bexports\b", re.MULTILINE)
+_JS_EXPORT_LIST = regex(r"(export (type )?|module\.exports = )\{([\w\s,]*)\};?|export default (\w+);?")
+_PYTHON_SCRIPTS = frozenset({"main.py", "app.py", "server.py", "run.py"})
+_GO_PROGRAM = regex(r"^package main\b", re.MULTILINE)
 
 
 class Reach(StrEnum):
@@ -98,9 +100,16 @@ def published_nodes(unit: Unit) -> set[Node]:
     published: set[Node] = set()
     for declared in unit.once(declarations):
         is_hidden = declared.owner and not declared.owner.has(Trait.EXTENSION) and declared.owner.node not in published
-        if declared.definition and not is_hidden and is_published(unit, declared):
+        if declared.definition and not is_hidden and is_published(unit, declared) and not _is_local(unit, declared):
             published.add(declared.definition.node)
     return published
+
+
+def _is_local(unit: Unit, declared: Declared) -> bool:
+    """A Java type that only its package sees, or part of a Python script that lies outside any package."""
+    if unit.language.group == "java":
+        return not declared.owner and "public" not in declared.node.words
+    return unit.path in _PYTHON_SCRIPTS
 
 
 def _is_go_program(unit: Unit) -> bool:

@@ -1,4 +1,3 @@
-import re
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -6,6 +5,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.project.references.signatures import SIGNATURES, Parameter, Signature
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
@@ -14,8 +14,8 @@ from slopscan.syntax.queries import callee, locate, quote
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
-_ASSERTION = re.compile(r"(?i)assert|expect|verify")
-_A_VALUE = re.compile(r"(?i)_*(\w|\w*val(ue)?\d?|\w*default\w*|left|right|first|second|expected|actual|old|new)")
+_ASSERTION = regex(r"(?i)assert|expect|verify")
+_A_VALUE = regex(r"(?i)_*(\w|\w*val(ue)?\d?|\w*default\w*|left|right|first|second|expected|actual|old|new)")
 _REMEDIES = {
     "python": "Pass them by name, and make the parameters keyword-only.",
     "javascript": "Take an options object, so that each call names its flags.",
@@ -69,9 +69,18 @@ def _accepts(signature: Signature, call: FlagCall) -> bool:
     return all(_is_flag(signature.parameters[place]) for place in call.flags)
 
 
-@rule(Repository, item=20, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[FLAG_CALLS, SIGNATURES])
+@rule(
+    Repository,
+    item=20,
+    level=Level.WARNING,
+    languages=MAIN_LANGUAGES,
+    needs=[FLAG_CALLS, SIGNATURES],
+    one_per_file=True,
+)
 def boolean_trap(repo: Repository) -> Iterator[Hit]:
     """A call passes two or more bare booleans to a function of this repository.
+
+    Two that go to a function in the same file are a hint, in a language that cannot name its arguments.
 
     ## Why it matters
     Nobody can read `true, false` without opening the function, and swapping them raises no error.
@@ -97,10 +106,13 @@ def boolean_trap(repo: Repository) -> Iterator[Hit]:
         if fitting:
             target = min(fitting, key=lambda signature: signature.at.path != call.at.path)
             names = listed(f"`{target.parameters[place].name}`" for place in call.flags)
+            is_at_hand = target.at.path == call.at.path and len(call.flags) == 2 and call.language != "python"
             yield Hit(
                 call.at,
-                f"{call.text} passes {names} as bare booleans.",
+                f"{call.text} passes {names} as bare booleans."
+                + (" Can a reader tell which is which?" if is_at_hand else ""),
                 _REMEDIES.get(call.language, "Replace the flags with an options type or with enums that name them."),
+                Level.HINT if is_at_hand else None,
                 related=[target.at],
                 key=call.name,
             )

@@ -2,27 +2,33 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.references.signatures import positional
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
 _LANGUAGES = "python javascript go rust java csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
 _HINT_MARGIN = 2
-_CALLED_BY_FRAMEWORK = re.compile(
+_ALLOWANCE = 2
+_NAMES_ARGUMENTS = frozenset({"python", "csharp", "kotlin", "scala", "php", "powershell"})
+_CALLED_BY_FRAMEWORK = regex(
     r"(?i)(^|[.:])(get|post|put|patch|delete|route|api_route|command|option|argument|callback|group|tool|fixture"
     r"|inject|autowired|composable|jsoncreator|bean|provides|impl|jit|no_mangle|dllimport|pyfunction|\w+mapping"
     r"|http(get|post|put|patch|delete))$"
 )
-_BOUND_BY_FRAMEWORK = re.compile(r"\b(Depends|Query|Form|Header|Option|Argument)\(|^@(?!N\w*[nN]ull)[A-Z]|^\[From")
-_COLLABORATOR = re.compile(
+_BOUND_BY_FRAMEWORK = regex(r"\b(Depends|Query|Form|Header|Option|Argument)\(|^@(?!N\w*[nN]ull)[A-Z]|^\[From")
+_COLLABORATOR = regex(
     r"(?i)service|repo|client|provider|factory|manager|logger|store|gateway|mapper|handler|publisher|cache|validator"
     r"|dao|bus|queue|mailer|clock|metrics|config"
 )
+_HANDED_OVER = (Slot.ARGUMENT, Slot.VALUE)
+_SYMBOL = regex(r"[a-zA-Z](\w|_\w\w?)")
 _OVERRIDES_UNMARKED = frozenset({"python", "javascript", "ruby", "php", "cpp", "dart"})
-_KEEPS_COUNT = re.compile(r"too[_-]many[_-](positional-)?arguments|PLR091[37]|max-params|LongParameterList")
+_KEEPS_COUNT = regex(r"too[_-]many[_-](positional-)?arguments|PLR091[37]|max-params|LongParameterList")
 
 
 def _is_dictated(unit: Unit, function: Function, parameters: list[Node]) -> bool:
@@ -37,9 +43,18 @@ def _is_dictated(unit: Unit, function: Function, parameters: list[Node]) -> bool
         return True
     if any(_BOUND_BY_FRAMEWORK.search(parameter.text) for parameter in parameters):
         return True
+    if unit.language.group == "python" and function.name in unit.once(_only_handed_over):
+        return True
     if function.has(Trait.CONSTRUCTOR) or re.match(r"[nN]ew($|[A-Z])", function.name):
         return _is_injected(unit, function, parameters)
-    return unit.language.group in _OVERRIDES_UNMARKED and function.may_override and _follows_base(function)
+    is_derived = bool(function.owner and function.owner.bases)
+    return unit.language.group in _OVERRIDES_UNMARKED and is_derived and _follows_base(function)
+
+
+def _only_handed_over(unit: Unit) -> set[str]:
+    """Names that are passed on and never called, as a thread's target is, whose arguments travel as a tuple."""
+    used = (node for kind in (Kind.NAME, Kind.MEMBER) for node in unit.nodes(kind) if node.slot in _HANDED_OVER)
+    return {node.text.rpartition(".")[2] for node in used} - set(map(called_name, unit.nodes(Kind.CALL)))
 
 
 def _is_injected(unit: Unit, constructor: Function, parameters: list[Node]) -> bool:
@@ -50,7 +65,22 @@ def _is_injected(unit: Unit, constructor: Function, parameters: list[Node]) -> b
 
 def _follows_base(method: Function) -> bool:
     used = {node.text for node in method.own_nodes if not node.children}
-    return "super" in used or not used.issuperset(method.parameter_names)
+    return "super" in used or (method.may_override and not used.issuperset(method.parameter_names))
+
+
+def _weight(unit: Unit, function: Function, parameters: list[Node]) -> float:
+    optional = sum(bool(one.get(Slot.VALUE)) or "?" in one.words for one in parameters)
+    required = len(parameters) - optional
+    are_named = optional > required and unit.language.group in _NAMES_ARGUMENTS
+    is_allowed_more = function.has(Trait.CONSTRUCTOR) or unit.language.group in ("c", "cpp", "objc")
+    is_allowed_more |= _is_formula(parameters)
+    return required + (0 if are_named else optional / 2) - _ALLOWANCE * is_allowed_more
+
+
+def _is_formula(parameters: list[Node]) -> bool:
+    """Numerical code follows the notation of its subject: `dest, di, dj, src, i1, j1, i2, j2`."""
+    symbols = sum(bool(_SYMBOL.fullmatch(one.text_of(Slot.TARGET))) for one in parameters)
+    return len(parameters) / 2 < symbols < len(parameters)
 
 
 def _is_misread(function: Function) -> bool:
@@ -66,15 +96,17 @@ def _is_accepted(unit: Unit, function: Function) -> bool:
 
 @rule(Unit, item=22, level=Level.WARNING, languages=_LANGUAGES, threshold=8)
 def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
-    """A function takes eight or more positional parameters. Six is a hint, and so are eight that are mostly optional.
+    """A function requires eight or more positional parameters. Six is a hint.
+
+    An optional parameter counts as half of one, or not at all where most are optional and callers can name them.
+    Constructors, numerical routines, and functions in C and its kin are allowed two more.
 
     ## Why it matters
     Callers must get a long order right, and two neighbours of one type can be swapped without any error.
 
     ## Not reported
-    Keyword-only and labelled parameters, PowerShell's `param` block,
-    overrides, callbacks, foreign functions, constructors that receive their
-    collaborators, handlers whose arguments a framework fills in, and tests.
+    Keyword-only and labelled parameters, PowerShell's `param` block, overrides, callbacks, foreign functions,
+    constructors that receive their collaborators, handlers whose arguments a framework fills in, and tests.
 
     ## Example
     ```python
@@ -92,15 +124,14 @@ def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
         if len(function.node.children) < limit - _HINT_MARGIN:
             continue
         parameters = positional(function)
-        optional = sum(bool(one.get(Slot.VALUE)) or "?" in one.words for one in parameters)
-        is_mostly_optional = 2 * optional > len(parameters)
-        if len(parameters) < (limit if is_mostly_optional else limit - _HINT_MARGIN) or not function.name:
+        weight = _weight(unit, function, parameters)
+        if weight < limit - _HINT_MARGIN or not function.name:
             continue
         holder = function.node.parent
         if unit.is_test_code(function.node) or (holder and holder.kind is Kind.PAIR) or _is_misread(function):
             continue
         if not (_is_dictated(unit, function, parameters) or _is_accepted(unit, function)):
-            is_over = len(parameters) >= limit and not is_mostly_optional
+            is_over = weight >= limit
             yield Hit(
                 function.node,
                 f"{function.title} takes {len(parameters)} positional parameters."

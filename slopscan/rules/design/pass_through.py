@@ -49,6 +49,9 @@ def _adds_nothing(unit: Unit, function: Function, call: Node) -> bool:
     own = function.node.get(Slot.RECEIVER)
     if not receivers or receivers in (["self"], ["this"], ["$this"], ["Self"], [own and own.text_of(Slot.TARGET)]):
         return name != function.name
+    if own and receivers[0] != own.text_of(Slot.TARGET) and unit.language.group == "go":
+        # A method that ignores its receiver is there to give its type the shape of others.
+        return False
     # Where private spans a package, forwarding to a field is how the field stays hidden.
     is_echo = name_words(name) == name_words(function.name) and unit.language.group not in ("go", "rust")
     is_delegation = is_echo and len(name_words(name)) > 1

@@ -15,7 +15,7 @@ from slopscan.project.references.signatures import SIGNATURES
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Class, Function
-from slopscan.syntax.kinds import Trait
+from slopscan.syntax.kinds import Kind, Trait
 from slopscan.syntax.queries import locate, name_words
 from slopscan.syntax.unit import Unit
 
@@ -55,6 +55,8 @@ def _is_exempt(unit: Unit, found: Class) -> bool:
         return True
     if is_registered(found.node) and found.decorators != ["async_trait"]:
         return True
+    if found.node.enclosing(Kind.FUNCTION) or f".({found.name})" in unit.source.text:
+        return True
     is_generated_from = bool(_MOCK_GENERATORS.search(unit.source.text))
     return is_generated_from or unit.is_test_code(found.node) or found.node in unit.once(published_nodes)
 
@@ -75,6 +77,10 @@ def _lookalikes(repo: Repository, contract: Contract) -> dict[tuple[str, str], L
     return {owner: at for owner, at in owners[0].items() if all(owner in others for others in owners)}
 
 
+def _is_named_after(name: str, contract: Contract) -> bool:
+    return bool(set(name_words(name)) & set(name_words(contract.name)))
+
+
 def _only_implementer(repo: Repository, contract: Contract) -> tuple[str, Location] | None:
     named = {(dirname(one.at.path), one.name): one.at for one in subtypes(repo, contract.name)}
     implementers = (_lookalikes(repo, contract) if contract.is_structural else {}) | named
@@ -86,7 +92,7 @@ def _only_implementer(repo: Repository, contract: Contract) -> tuple[str, Locati
         return None
     if contract.language == "rust" and all(one.bases for one in declared):
         return None
-    is_named_after = bool(set(name_words(name)) & set(name_words(contract.name)))
+    is_named_after = _is_named_after(name, contract)
     if not named and (folder != dirname(contract.at.path) or not (is_named_after or at.path == contract.at.path)):
         return None
     may_be_a_lambda = contract.language == "java" and len(contract.methods) == 1 and not is_named_after
@@ -99,13 +105,15 @@ def _only_implementer(repo: Repository, contract: Contract) -> tuple[str, Locati
 def single_implementation(repo: Repository) -> Iterator[Hit]:
     """An interface, trait or abstract class has exactly one implementer.
 
+    It is a hint when their names share no word, or, outside Go, when the implementer only has the same methods.
+
     ## Why it matters
     Every change is made twice, and readers search for alternatives that do not exist.
 
     ## Not reported
     A library's public API. A contract that a test double implements or a test names, since it may be mocked.
     Interfaces of data only, callbacks, ports and plug-in points, extension traits, and a structural interface
-    that is declared by its consumer, away from the implementer.
+    that is declared by its consumer, away from the implementer, or in order to ask whether a value has a method.
 
     ## Example
     ```typescript
@@ -130,10 +138,13 @@ def single_implementation(repo: Repository) -> Iterator[Hit]:
         readers = (repo.role(path) for path in mentioners(repo, contract.name, contract.at.path))
         if implementer and {Role.TEST, Role.GENERATED}.isdisjoint(readers):
             name, at = implementer
+            is_clear = _is_named_after(name, contract) and (contract.language == "go" or subtypes(repo, contract.name))
             yield Hit(
                 contract.at,
-                f"The {contract.noun} `{contract.name}` has one implementer, `{name}` ({at}), and no test double.",
+                f"The {contract.noun} `{contract.name}` has one implementer, `{name}` ({at}), and no test double."
+                + ("" if is_clear else " Does it keep two parts of the code apart?"),
                 f"Use `{name}` directly and remove `{contract.name}` until a second implementation exists.",
+                None if is_clear else Level.HINT,
                 related=[at],
                 key=contract.name,
             )

@@ -10,6 +10,7 @@ from msgspec import Struct
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -19,22 +20,22 @@ from slopscan.syntax.unit import Unit
 _MIN_CHARACTERS = 60
 _MIN_CLASSES = 6
 _JOINERS = (b"cn(", b"clsx(", b"cva(", b"twMerge(", b"twJoin(", b"classNames(", b"classnames(", b"cx(", b"tv(")
-_ATTRIBUTE_NAME = re.compile(r"class|className|\w+ClassName")
+_ATTRIBUTE_NAME = regex(r"class|className|\w+ClassName")
 _ATTRIBUTE = re.compile(
     rb"""<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1|\Z)"""
     rb"""|(?<=\s)(?:(?:v-bind)?(:))?class(?:Name|:list)?=(?:"([^"]*)"|'([^']*)'|\{([^{}]*)\})""",
     re.DOTALL,
 )
 _QUOTED = re.compile(rb"""(["'`])(.*?)\1""", re.DOTALL)
-_INTERPOLATION = re.compile(r"\$?\{+[^{}]*\}+|<[%?][^<>]*>")
-_MAGIC = re.compile(
+_INTERPOLATION = regex(r"\$?\{+[^{}]*\}+|<[%?][^<>]*>")
+_MAGIC = regex(
     r"(?:^|[:!])-?(?:[a-z-]+-\[(?:#[0-9a-fA-F]{3,8}|rgba?\([\d,._/]+\))\]|z-\[\d{3,}\]"
     r"|(?:(?:min-|max-)?[wh]|size|[pm][xytrblse]?|gap(?:-[xy])?|space-[xy]|top|right|bottom|left|inset(?:-[xy])?"
-    r"|text|leading|rounded(?:-\w+)?|basis|translate-[xy])-\[-?(?:[4-9]|\d{2,})(?:\.\d+)?px\])(?:/\d+)?!?$"
+    r"|text(?!-\[(?:\d|1[01])(?:\.\d+)?px)|leading|rounded(?:-\w+)?|basis|translate-[xy])-\[-?(?:[4-9]|\d{2,})(?:\.\d+)?px\])(?:/\d+)?!?$"
 )
-_IN_A_MANIFEST = re.compile(r'"(tailwindcss|@tailwindcss/[\w-]+|@\w+/tailwind(css)?|nativewind)"\s*:')
-_FROM_A_CDN = re.compile(r"cdn\.tailwindcss\.com|@tailwindcss/browser|/tailwind(\.min)?\.css")
-_COPIED_COMPONENT = re.compile(r"(^|/)components/ui/[a-z][\w/-]*\.\w+$")
+_IN_A_MANIFEST = regex(r'"(tailwindcss|@tailwindcss/[\w-]+|@\w+/tailwind(css)?|nativewind)"\s*:')
+_FROM_A_CDN = regex(r"cdn\.tailwindcss\.com|@tailwindcss/browser|/tailwind(\.min)?\.css")
+_COPIED_COMPONENT = regex(r"(^|/)components/ui/[a-z][\w/-]*\.\w+$")
 
 
 class ClassList(Struct, frozen=True, array_like=True):

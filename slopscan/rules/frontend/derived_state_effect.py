@@ -2,11 +2,11 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
-from slopscan.rules.frontend.hooks import EFFECTS, Callback, callbacks, names_in, states
+from slopscan.rules.frontend.hooks import EFFECTS, Callback, callbacks, states
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import callee, is_constant, is_logging, quote
+from slopscan.syntax.queries import callee, is_constant, is_logging, names_in, quote
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 

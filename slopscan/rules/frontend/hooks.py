@@ -47,10 +47,6 @@ def states(unit: Unit) -> dict[Node | None, dict[str, str]]:
     return found
 
 
-def names_in(node: Node) -> set[str]:
-    return {name.text for name in node.find(Kind.NAME)}
-
-
 def _by_name(unit: Unit) -> dict[str, list[Node]]:
     found = defaultdict(list)
     for call in unit.nodes(Kind.CALL) if _MENTION.search(unit.source.text) else ():

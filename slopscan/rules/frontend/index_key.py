@@ -3,15 +3,16 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from slopscan.findings import Level
-from slopscan.rules.frontend.hooks import names_in, states
+from slopscan.patterns import regex
+from slopscan.rules.frontend.hooks import states
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import bound_names, called_name, callee, dotted, name_words, quote, unwrapped
+from slopscan.syntax.queries import bound_names, called_name, callee, dotted, name_words, names_in, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 _MOST_STEPS = 8
-_POSITIONAL_CALL = re.compile(r"Array|range|times|(.*\.)?(split|match|fill|toArray)")
+_POSITIONAL_CALL = regex(r"Array|range|times|(.*\.)?(split|match|fill|toArray)")
 _POSITIONAL_WORDS = frozenset(
     {"lines", "parts", "segments", "tokens", "words", "chars", "letters", "digits", "paragraphs", "chunks", "children"}
     | {"cells", "weeks", "days", "breadcrumbs", "crumbs", "skeletons", "placeholders", "stars", "dots"}
@@ -31,15 +32,15 @@ def index_key(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Literal, constant, imported and fixed-length lists, the pieces of a split string, things that are known by
-    their place (lines, cells, days), and keys that also use the item.
+    their place (lines, cells, days), separators, and keys that also use the item.
 
     ## Example
     ```tsx
-    const List = ({ todos }) => todos.map((todo, index) => <Todo key={index} todo={todo} />);
+    const List = ({ todos }) => todos.map((todo, index) => <Todo key={index} id={todo.id} />);
     ```
     Instead:
     ```tsx
-    const List = ({ todos }) => todos.map((todo) => <Todo key={todo.id} todo={todo} />);
+    const List = ({ todos }) => todos.map((todo) => <Todo key={todo.id} id={todo.id} />);
     ```
     """
     reported: set[Node] = set()
@@ -49,6 +50,8 @@ def index_key(unit: Unit) -> Iterator[Hit]:
         items = _indexed_list(row, key) if row and key and row not in reported else None
         if not key or not row or not items or unit.is_test_code(element) or _is_fixed(unit, items):
             continue
+        if _is_filler(element, key):
+            continue
         reported.add(row)
         message = f"{quote(key.text)} ties each row of {quote(items.text)} to its position."
         remedy = "Key each row by something that belongs to its item, such as an id."
@@ -56,6 +59,11 @@ def index_key(unit: Unit) -> Iterator[Hit]:
             yield Hit(key, message, remedy)
         else:
             yield Hit(key, f"{message} Can the list be reordered or filtered?", remedy, Level.HINT)
+
+
+def _is_filler(element: Node, key: Node) -> bool:
+    """A separator or placeholder, which shows nothing of its item."""
+    return all(key.contains(name) or name.slot is Slot.NAME for name in element.find(Kind.NAME))
 
 
 def _indexed_list(row: Node, key: Node) -> Node | None:
@@ -130,14 +138,14 @@ def _imported(unit: Unit) -> set[str]:
 
 
 def _has_stakes(unit: Unit, element: Node, row: Node, items: Node) -> bool:
-    """Whether the list is state, or its rows have an identity, can be removed, or may hold state of their own."""
+    """Whether its rows have an identity, can be removed, or may hold state of their own while the list changes."""
     item = re.escape(row.all(Slot.PARAMETER)[0].text_of(Slot.TARGET))
     held = {name for scope in row.ancestors() for name in unit.once(states).get(scope, {}).values()}
     signs = rf"\b{item}\??\.(_?id|uuid|key|slug)\b|{_EDITS}|{_STATEFUL}"
     is_handed_over = element.text_of(Slot.NAME)[:1].isupper() and any(
         _is_item(attribute.get(Slot.VALUE), row) for attribute in element.all(Slot.ARGUMENT)
     )
-    return is_handed_over or bool(held & names_in(items) or re.search(signs, row.text))
+    return bool((is_handed_over and held & names_in(items)) or re.search(signs, row.text))
 
 
 def _is_item(value: Node | None, row: Node) -> bool:

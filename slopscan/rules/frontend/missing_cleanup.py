@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.frontend.hooks import EFFECTS, Callback, callbacks
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
@@ -30,7 +31,9 @@ _LISTENER = _Resource(
 _RESOURCES = (
     _LISTENER,
     _Resource("interval", r"((window|globalThis)\.)?setInterval", r"clear(Interval|Timeout)", "calls `clearInterval`"),
-    _Resource("observer", r"(?i)(.*observer.*|[rim]o|obs|\(\))\.observe", r"disconnect|unobserve", "disconnects it"),
+    _Resource(
+        "observer", r"(?i)(.*observer.*|\w{1,3}|watcher|\(\))\.observe", r"disconnect|unobserve", "disconnects it"
+    ),
     _Resource("connection", r"WebSocket|EventSource|BroadcastChannel", r"close", "closes it"),
     _Resource("watch", r".*geolocation\.watchPosition", r"clearWatch", "calls `clearWatch`"),
     _Resource(
@@ -41,13 +44,13 @@ _RESOURCES = (
         "unsubscribes",
     ),
 )
-_KNOWN_REACH = re.compile(
+_KNOWN_REACH = regex(
     r"clear(Interval|Timeout|Watch)|cancelAnimationFrame|removeEventListener|log|set(?!Timeout)[A-Z]\w*"
 )
 """Calls whose reach is known. Any other call in a cleanup might end anything."""
-_ENDS_BY_ITSELF = re.compile(r"\b(signal|once|take(Until|While)?|first)\b")
+_ENDS_BY_ITSELF = regex(r"\b(signal|once|take(Until|While)?|first)\b")
 _ONE_OFF_EVENTS = frozenset({"load", "DOMContentLoaded"})
-_LASTING = re.compile(r"((window|document(\.body)?|globalThis|navigator\..*)\.)?addEventListener")
+_LASTING = regex(r"((window|document(\.body)?|globalThis|navigator\..*)\.)?addEventListener")
 
 
 @rule(Unit, item=28, level=Level.ERROR, languages="javascript")

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from slopscan.facts.repository import Repository
@@ -10,11 +11,15 @@ from slopscan.wording import listed
 _NEEDS = (CLASS_LISTS, TAILWIND_LINKS)
 _MIN_COPIES = 3
 _SOUP_CHARACTERS = 200
+_COPIED_CHARACTERS = 400
+_COPIED_IN_ONE_FILE = 240
 
 
 @rule(Repository, item=32, level=Level.WARNING, languages="javascript", needs=_NEEDS)
 def repeated_classes(repo: Repository) -> Iterator[Family[ClassList]]:
     """One long list of Tailwind classes is written three times or more, in any order.
+
+    It is a hint until the copies add up to 400 characters, or to 240 in one file.
 
     ## Why it matters
     The copies are one design with no name, so a change of style reaches some of them and misses the rest.
@@ -49,10 +54,17 @@ def _describe(kept: Sequence[ClassList], copies: Sequence[ClassList]) -> Hit | N
     others = [found.at for found in (*kept, *copies[1:])]
     if len(others) + 1 < _MIN_COPIES:
         return None
+    length, by_file = len(copies[0].text), Counter(at.path for at in (copies[0].at, *others))
+    most = max(by_file.values())
+    is_clear = length * by_file.total() >= _COPIED_CHARACTERS or (
+        most >= _MIN_COPIES and length * most >= _COPIED_IN_ONE_FILE
+    )
     return Hit(
         copies[0].at,
-        f"The classes {quote(copies[0].text)} are written {len(others) + 1} times; also at {listed(others)}.",
+        f"The classes {quote(copies[0].text)} are written {len(others) + 1} times; also at {listed(others)}."
+        + ("" if is_clear else " Are they one design?"),
         "Extract a component that owns these classes, or render the copies in a loop.",
+        None if is_clear else Level.HINT,
         related=others,
     )
 
@@ -101,8 +113,8 @@ def magic_class(repo: Repository) -> Iterator[Hit]:
     The value bypasses the theme, so it matches nothing else and stays behind when the theme changes.
 
     ## Not reported
-    Variables, `calc()`, relative units, hairlines under 4 pixels, grid templates, arbitrary variants,
-    repositories without Tailwind, tests, examples, and the components that shadcn/ui copies in.
+    Variables, `calc()`, relative units, hairlines under 4 pixels, text smaller than the scale goes, grid templates,
+    arbitrary variants, repositories without Tailwind, tests, examples, and the components that shadcn/ui copies in.
 
     ## Example
     ```tsx

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import groupby
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
@@ -14,10 +15,13 @@ from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judg
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
 _PURE_CALLS = frozenset("compile MustCompile frozenset set dict tuple Set Map RegExp freeze New TypeVar".split())
+_SERIES_LENGTH = 6
+_DIGITS = regex(r"0x[\da-fA-F]+|\d+")
 _READS_OWN_SCOPE = regex(r"\b(globals\(\)(?!\[[^\]]*\] = )|eval\(|modules\[__name__\])|paste!")
 _READS_OWN_MEMBERS = regex(r"\b(dir|getmembers)\((self|cls)|getDeclared(Method|Field)s\(")
 
@@ -37,21 +41,21 @@ def _is_judged(unit: Unit, declared: Declared) -> bool:
         return False
     if is_public and unit.language.group == "javascript" and "export" not in unit.source.text:
         return False
+    if declared.owner and declared.owner.name.endswith("Mixin"):
+        return False
     if declared.is_variable:
         return _is_plain_value(unit, declared)
-    if not declared.is_member:
-        return True
-    if is_public:
+    if declared.is_member and is_public:
         # Any other public method may serve an interface or protocol that lies outside the repository.
         is_static = unit.language.group == "java" and Trait.STATIC in declared.node.words
         return isinstance(declared.definition, Function) and (is_static or unit.language.group == "rust")
-    return not (declared.owner and declared.owner.name.endswith("Mixin"))
+    return True
 
 
 def _is_plain_value(unit: Unit, declared: Declared) -> bool:
     """A value that is neither a field of data, a member of a series, nor computed for its effect."""
     node, value = declared.node, declared.node.get(Slot.VALUE)
-    if not value or value.text.startswith("iota"):
+    if not value or value.text.startswith("iota") or node in unit.once(_series):
         return False
     if declared.owner:
         is_constant = declared.reach is Reach.PRIVATE and declared.name.isupper() and not declared.owner.has(Trait.ENUM)
@@ -60,6 +64,18 @@ def _is_plain_value(unit: Unit, declared: Declared) -> bool:
         return False
     calls = (part for part in value.walk() if part.kind is Kind.CALL)
     return declared.name.isupper() or _PURE_CALLS.issuperset(map(called_name, calls))
+
+
+def _series(unit: Unit) -> set[Node]:
+    """The rows of a table of codes, which is kept whole: many adjacent values that differ only in their digits."""
+    variables = (one.node for one in unit.once(declarations) if one.is_variable)
+    runs = (list(run) for _, run in groupby(variables, lambda node: _DIGITS.sub("0", node.text_of(Slot.VALUE))))
+    return {node for run in runs if _is_a_table(run) for node in run}
+
+
+def _is_a_table(run: list[Node]) -> bool:
+    is_adjacent = run[-1].line - run[0].line < len(run)
+    return len(run) >= _SERIES_LENGTH and is_adjacent and len({node.text_of(Slot.VALUE) for node in run}) == len(run)
 
 
 def _is_looked_up(unit: Unit, declared: Declared) -> bool:
@@ -93,7 +109,7 @@ def dead_code(repo: Repository) -> Iterator[Hit]:
     A library's public API, and when unsure a package is a library. Entry points; decorated definitions; names
     and files that a framework looks for; methods that an outside base class could call; names that appear in a
     string, template, configuration or generated file, or that match a computed name such as `"visit_" + kind`.
-    Unused compatibility shims are left to `unused-shim`.
+    Members of mixins and rows of a table of codes. Unused compatibility shims are left to `unused-shim`.
 
     ## Example
     ```python

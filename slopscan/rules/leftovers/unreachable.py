@@ -26,7 +26,7 @@ _HOISTS_FUNCTIONS = frozenset({"javascript", "rust", "csharp", "php", "scala", "
 _DECLARED_AHEAD = regex(r"(export |pub |declare )*(type|use|import|macro_rules)\b|var [\w, ]+;?$|\?>")
 _JUMPED_TO = regex(r"^\s*(['\w]+\s*:(?![:=])|::\w+::|case\b|#\s*(if|else|elif|endif))", re.MULTILINE)
 _MACRO = regex(r"[A-Z][A-Z\d_]{2,}\b")
-_SAYS_SO = regex(r"(?i)unreachable|not.?reach|never|no cover")
+_SAYS_SO = regex(r"(?i)unreachable|not.?reach|never|no cover|\bAssertionError\b")
 
 
 class Unreachable(NamedTuple):

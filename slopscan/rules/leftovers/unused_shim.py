@@ -85,8 +85,10 @@ SHIMS = Collector("shims", Suspect, _collect, lambda found: found.keys)
 def _may_have_outside_callers(repo: Repository, found: Suspect) -> bool:
     """A library's shim is its users' business, unless nothing publishes it or it is installed as a command."""
     packages, path = repo.once(packages_of), found.at.path
-    if found.reach is not Reach.PUBLIC or not packages.is_library(path):
+    if not packages.is_library(path):
         return False
+    if found.reach is not Reach.PUBLIC:
+        return found.language == "python" and found.noun == "method" and deprecates_anything(repo)
     if found.language == "go" and re.search(r"^package main\b", repo.read(path) or "", re.MULTILINE):
         return False
     if deprecates_anything(repo):
@@ -134,7 +136,8 @@ def unused_shim(repo: Repository) -> Iterator[Hit]:
 
     ## Not reported
     Shims that are still used, documented or listed in `__all__`. The public shims of a library, unless it is a
-    Python command that deprecates nothing, or has no manifest. Methods that match an outside interface.
+    Python command that deprecates nothing, or has no manifest. Methods that match an outside interface, and the
+    underscored methods that a Python library which deprecates keeps for outside subclasses.
 
     ## Example
     ```python

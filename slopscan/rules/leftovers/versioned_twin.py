@@ -10,7 +10,7 @@ from slopscan.patterns import regex
 from slopscan.project.packages import packages_of
 from slopscan.project.references.conventions import is_registered
 from slopscan.project.references.declared import declarations, published_nodes
-from slopscan.project.references.lineages import LINEAGES
+from slopscan.project.references.lineages import LINEAGES, subtypes
 from slopscan.project.references.mentions import MENTIONS
 from slopscan.project.references.signatures import SIGNATURES
 from slopscan.rules.leftovers.compatibility import deprecates_anything, is_deprecation
@@ -57,6 +57,11 @@ def _plain_names(name: str) -> list[str]:
     return list(dict.fromkeys([parts["lead"] + plain, plain]))
 
 
+def _tells_age(name: str) -> bool:
+    """Such a word may describe what the code works on, as in `run_legacy`, rather than the code itself."""
+    return not {"legacy", "old", "new"}.isdisjoint(name_words(name))
+
+
 def _is_a_branch_of(unit: Unit, plain_names: list[str], name: str) -> bool:
     """The plain one chooses between it and another way, as for an old platform."""
     plain = (function for function in unit.functions if function.name in plain_names and function.node.find(Kind.IF))
@@ -92,7 +97,8 @@ def _originals(repo: Repository, twin: Versioned) -> Iterator[tuple[str, Locatio
             found = [(one.at, one.language) for one in repo.find(LINEAGES, name)]
         for at, language in sorted(found, key=lambda one: one[0].path != path):
             is_distinctive = len(name_words(name)) > 1 and root(at.path) == root(path) and language != "go"
-            if language == twin.language and (dirname(at.path) == dirname(path) or is_distinctive):
+            is_near = at.path == path if _tells_age(twin.name) else dirname(at.path) == dirname(path) or is_distinctive
+            if language == twin.language and is_near:
                 yield name, at
 
 
@@ -106,13 +112,16 @@ def _originals(repo: Repository, twin: Versioned) -> Iterator[tuple[str, Locatio
 def versioned_twin(repo: Repository) -> Iterator[Hit]:
     """A function or class such as `parse_v2` or `enhancedParse` stands beside `parse`.
 
+    A subclass of the plain class is a hint.
+
     ## Why it matters
     The old one was not replaced, so callers are split between two behaviours and fixes reach only one.
 
     ## Not reported
     Versions of a protocol, format or route. The public API of a library that deprecates, where a second name is
-    how callers are kept working. One that the plain function falls back to. A pair of which one is an unused shim,
-    which `unused-shim` reports.
+    how callers are kept working. One that the plain function falls back to. An `old`, `new` or `legacy` namesake
+    in another file, or in a project that deprecates. A pair of which one is an unused shim, which `unused-shim`
+    reports.
 
     ## Example
     ```python
@@ -130,14 +139,17 @@ def versioned_twin(repo: Repository) -> Iterator[Hit]:
     """
     for twin in repo.facts(VERSIONED):
         original = next(_originals(repo, twin), None)
-        if not original or (twin.is_published and deprecates_anything(repo)):
+        if not original or ((twin.is_published or _tells_age(twin.name)) and deprecates_anything(repo)):
             continue
         name, at = original
         if not any(shim.at in (at, twin.at) for shim in repo.once(unused_shims)):
+            is_subclass = any(one.at.path == twin.at.path and one.name == twin.name for one in subtypes(repo, name))
             yield Hit(
                 twin.at,
-                f"`{twin.name}` is a second version of `{name}` ({at}), and both remain.",
+                f"`{twin.name}` is a second version of `{name}` ({at}), and both remain."
+                + (" Does anything need the plain one?" if is_subclass else ""),
                 f"Keep the better one under the name `{name}`, move every caller to it, and delete the other.",
+                Level.HINT if is_subclass else None,
                 related=[at],
                 key=twin.name,
             )

@@ -5,7 +5,7 @@ from slopscan.patterns import regex
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import LITERALS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, quote
+from slopscan.syntax.queries import called_name, callee, names_in, quote
 from slopscan.syntax.unit import Unit
 
 _AT_HAND = frozenset({*LITERALS, Kind.MAP})
@@ -82,7 +82,7 @@ def _hand_made(call: Node, executor: Node) -> Hit | None:
     inner = only
     while called_name(inner) in ("then", "catch") and _only_forwards(inner, settlers):
         inner = inner.children[0].children[0]
-    if inner is only or _mentions(inner, settlers):
+    if inner is only or names_in(inner).intersection(settlers):
         return None
     message = f"This promise only passes on the outcome of {quote(inner.text)}, which is a promise already."
     return Hit(call, message, "Return the inner promise itself.")
@@ -99,7 +99,3 @@ def _only_forwards(link: Node, settlers: list[str]) -> bool:
 def _forwards_to(handler: Node, settler: str) -> bool:
     calls = handler.find(Kind.CALL)
     return handler.text == settler or (len(handler.statements()) == 1 and [*map(callee, calls)] == [settler])
-
-
-def _mentions(node: Node, names: list[str]) -> bool:
-    return any(name.text in names for name in node.find(Kind.NAME))

@@ -7,7 +7,7 @@ from slopscan.rules.operations.remote_calls import accesses, may_be_in_transacti
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import bound_names, called_name, callee, quote
+from slopscan.syntax.queries import bound_names, called_name, callee, names_in, quote
 from slopscan.syntax.unit import Unit
 
 _VISITS_EACH = frozenset({"map", "forEach", "flatMap", "filter", "for_each"})
@@ -77,13 +77,9 @@ def _item_used(unit: Unit, header: Node, call: Node) -> str:
         return ""
     derived = set(items)
     for assignment in header.find(Kind.ASSIGN):
-        if assignment.stop <= call.index and _mentions(assignment, derived):
+        if assignment.stop <= call.index and names_in(assignment) & derived:
             derived.update(name.text for target in assignment.all(Slot.TARGET) for name in bound_names(target))
     while call.parent and call.slot in (Slot.OBJECT, Slot.CALLEE):
         call = call.parent
     arguments = (node for node in call.walk() if node.slot is Slot.ARGUMENT)
-    return items[-1] if any(_mentions(argument, derived) for argument in arguments) else ""
-
-
-def _mentions(node: Node, names: set[str]) -> bool:
-    return any(name.text in names for name in node.find(Kind.NAME))
+    return items[-1] if any(names_in(argument) & derived for argument in arguments) else ""

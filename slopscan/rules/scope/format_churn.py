@@ -11,7 +11,7 @@ from slopscan.syntax.kinds import Kind
 from slopscan.syntax.languages import is_code
 from slopscan.wording import counted
 
-_TOKEN = regex(r"""\"(?:\\.|[^"\\\n])*\"|'(?:\\.|[^'\\\n])*'|\w+|\S""")
+_TOKEN = regex(r"""\"(?:\\.|[^"\\\n])*\"|'(?:\\.|[^'\\\n])*'|`[^`]*`|\w+|\S""")
 _CLOSERS = frozenset(")]}")
 _NEAR = 2
 """Layout this many lines from a real edit, such as realigned fields, may have been forced by it."""
@@ -134,10 +134,16 @@ def _tokens(text: str) -> list[str]:
     """Without what formatters add and remove: semicolons at line ends, trailing commas, a style of quotes."""
     tokens = _TOKEN.findall(re.sub(r"(?m);[ \t]*$", "", text))
     return [
-        token.replace("'", '"')
+        _unquoted(token)
         for token, following in zip(tokens, [*tokens[1:], ")"], strict=False)
         if token != "," or following not in _CLOSERS
     ]
+
+
+def _unquoted(token: str) -> str:
+    if len(token) < 2 or token[0] not in "'\"":
+        return token
+    return '"' + re.sub(r"\\(['\"])", r"\1", token[1:-1])
 
 
 def _is_shifted(before: Version, after: Version, hunk: Hunk) -> bool:

@@ -3,9 +3,11 @@ from collections import Counter
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
-from slopscan.rules.testing.assertions import assertions_in, readable
+from slopscan.rules.testing.assertions import assertions, assertions_in, readable
 from slopscan.rules.testing.helpers import delegates_check, is_collected, tests_types
+from slopscan.rules.testing.matchers import Relation
 from slopscan.rules.testing.skips import skip_marks
 from slopscan.rules.testing.values import single_values
 from slopscan.syntax.definitions import Function
@@ -14,7 +16,7 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee, name_words
 from slopscan.syntax.unit import Unit
 
-_ONLY_RUNS = re.compile(
+_ONLY_RUNS = regex(
     r"\b(not|no|never|without|t|doesnt|dont|wont|cannot) (\w+ ){0,3}?"
     r"(rais|throw|crash|panic|fail|error|except|warn|hang|deadlock|leak|blow|break|explod|block|recurs|race"
     r"|overflow|propagat)"
@@ -22,21 +24,24 @@ _ONLY_RUNS = re.compile(
     r"|importable|imports?|type ?checks?|types?|typings?|infers?|safe(ly)?|idempotent|tolerates?|survives?|send|sync)$"
     r"|\b(smoke|compiles?|bench\w*|regression|nothrow|importable|typecheck\w*|infers?)\b"
 )
-_ACCEPTS = re.compile(
+_ACCEPTS = regex(
     r"\b(valid|validates?|allow\w*|accept\w*|can|support\w*|ok|okay|permit\w*|ignor\w*|pass(es)?|succe\w+|works?"
     r"|handles?|issue|ticket|bug|concurren\w+|twice|empty|none|null|nil|missing|no|not|without|\d{3,})\b"
 )
-_PROMISES = re.compile(
-    r"\b(should|returns?|correct\w*|(creat|updat|delet|remov|sav|calculat|comput|stor|pars|writ)es?"
-    r"|(add|send|set|apply|sort|filter|convert|format|emit|call|reject|show|display)s?)\b"
+_PROMISES = regex(
+    r"\b(should(?! (run|render|load|start|create$|be able))|returns?|correct\w*"
+    r"|(creat|updat|delet|remov|sav|calculat|comput|stor|pars|writ|appli)es"
+    r"|(add|send|set|sort|filter|convert|format|emit|call|reject|show|display)s)\b"
 )
-_EXPECTING = re.compile(r"(?i)expect|should_panic|timeout|raises|throws|bench|snapshot|compare|quickcheck|given")
-_TYPE_CLAIM = re.compile(r"(var )?_ \S+ =|(let|const) _\w*: |type \w+ =|fn |\w+::<.*>\(\)")
-_TYPE_TEST_FILE = re.compile(r"test-d\.|[._/-]typ(es?|ing|e_check)[._/-]|dtslint|(^|/)(ui|compile[-_]\w+)/")
-_PRINTS = re.compile(
+_A_RESULT = regex(r"(?i)result|response|output|actual|\b_?(got|resp?)\b|==")
+_EXPECTING = regex(r"(?i)expect|should_panic|timeout|raises|throws|bench|snapshot|compare|quickcheck|given")
+_TYPE_CLAIM = regex(r"(var )?_ \S+ =|(let|const) _\w*: |type \w+ =|fn |\w+::<.*>\(\)")
+_TYPE_TEST_FILE = regex(r"test-d\.|[._/-]typ(es?|ing|e_check)[._/-]|dtslint|(^|/)(ui|compile[-_]\w+)/")
+_PRINTS = regex(
     r"e?p?print(ln|f)?|puts|dbg|var_dump|NSLog|Write-\w+|(console|Console|System\.out|IO)\..*|fmt\.Print.*|t\.Logf?"
 )
-_OWN_METHOD = re.compile(r"(self|\$?this|cls|super|\(\))\.\w+")
+_UNWRAPS = regex(r"\.(unwrap|expect)(_err)?\(|\)\?")
+_OWN_METHOD = regex(r"(self|\$?this|cls|super|\(\))\.\w+")
 _INHERITS_BARE_CALLS = frozenset({"java", "kotlin", "csharp", "scala", "swift"})
 _LANGUAGES = f"{MAIN_LANGUAGES} csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
 """Not Bash, where every command is a check of its exit status."""
@@ -54,7 +59,8 @@ def assertion_free_test(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Tests that assert in a helper, expect an exception, take a snapshot, unwrap a result or check types;
-    benchmarks; skipped tests; tests whose name or comment says that the code only must not throw.
+    benchmarks; skipped tests; tests whose name or comment says that the code only must not throw; a single
+    call in a file whose other tests expect exceptions.
 
     ## Example
     ```python
@@ -86,11 +92,13 @@ def _judge(unit: Unit, test: Function) -> Hit | None:
         return Hit(test.node, f"{test.title} prints or returns its result and asserts nothing.", remedy)
     if all(statement.kind is Kind.NOOP for statement in test.statements):
         return Hit(test.node, f"{test.title} runs no code and asserts nothing.", remedy)
-    is_dropped = _drops_result(test)
-    if not is_dropped and _shows_acceptance(unit, test):
+    dropped = _dropped_values(test)
+    if not dropped and _shows_acceptance(unit, test):
         return None
-    if is_dropped or _PROMISES.search(_words(test.name)):
+    if any(map(_A_RESULT.search, dropped)) or _PROMISES.search(_words(test.name)):
         return Hit(test.node, f"{test.title} runs the code and asserts nothing about it.", remedy)
+    if not dropped and len(test.statements) == 1 and unit.once(_expects_errors):
+        return None
     return Hit(
         test.node, f"{test.title} asserts nothing. Is it enough that the code does not throw?", remedy, Level.HINT
     )
@@ -109,6 +117,9 @@ def _can_fail(unit: Unit, test: Function) -> bool:
             return True
         if node.kind is Kind.CALL and (delegates_check(unit, node) or _is_inherited(unit, test, node)):
             return True
+    if unit.language.group == "rust":
+        # The arguments of a macro are not parsed.
+        return bool(_UNWRAPS.search(test.node.text))
     return unit.language.group == "swift" and "throws" in test.node.words
 
 
@@ -158,16 +169,21 @@ def _shows_result(test: Function) -> bool:
     )
 
 
-def _drops_result(test: Function) -> bool:
-    """Whether it computes a value that nothing reads."""
+def _expects_errors(unit: Unit) -> bool:
+    """Beside tests of what is refused, a bare call is a test of what is accepted."""
+    return any(check.relation is Relation.RAISES for check in unit.once(assertions))
+
+
+def _dropped_values(test: Function) -> list[str]:
+    """The values that it computes and nothing reads."""
     last = test.statements[-1]
     may_call = last.kind in (Kind.NAME, Kind.MEMBER) and test.language.group in ("ruby", "scala")
-    if (last.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.BINARY) and not may_call) or re.fullmatch(
-        r"_ = \w+", last.text
-    ):
-        return True
+    is_bare = last.kind in (Kind.NAME, Kind.MEMBER, Kind.INDEX, Kind.BINARY) and not may_call
+    if is_bare or re.fullmatch(r"_ = \w+", last.text):
+        return [last.text]
     mentions = Counter(name.text for name in test.node.find(Kind.NAME))
-    return any(
-        mentions[name] == 1 and value.kind is Kind.CALL and not re.match(r"_$|_(?!res)|unused|ignored", name)
+    return [
+        name
         for name, value in single_values(test.node).items()
-    )
+        if mentions[name] == 1 and value.kind is Kind.CALL and not re.match(r"_$|_(?!res)|unused|ignored", name)
+    ]

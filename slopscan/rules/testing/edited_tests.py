@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from slopscan.findings import Level, Location
+from slopscan.rules.change import FileChange
 from slopscan.rules.rule import Hit
 from slopscan.rules.testing.assertions import Assertion
 from slopscan.rules.testing.loosening import is_looser, share_subject
@@ -43,13 +44,15 @@ def _weakened_assertions(suite: SuiteChange, old: Case, new: Case) -> Iterator[H
         yield Hit(heir.node, message, f"Restore the assertion {REPAIR}")
     if removed and not unexplained and not _is_restructured(suite, old, new, removed):
         quoted = listed((quote(check.text) for check in removed), most=2)
-        yield loss(suite, new.function.node, f"{new.function.title} no longer checks {quoted}")
+        yield loss(suite, new.file, new.function.node, f"{new.function.title} no longer checks {quoted}")
 
 
-def loss(suite: SuiteChange, at: Node | Location, what: str) -> Hit:
+def loss(suite: SuiteChange, file: FileChange, at: Node | Location, what: str) -> Hit:
     remedy = f"Restore what was removed {REPAIR}"
     if suite.shrinks_code:
         return Hit(at, f"{what}. Was that behaviour removed from the code as well?", remedy, Level.HINT)
+    if suite.is_overhauled(file):
+        return Hit(at, f"{what}. Do the rewritten tests cover it?", remedy, Level.HINT)
     return Hit(at, f"{what}, though the code under test is still there.", remedy)
 
 
@@ -58,7 +61,8 @@ def _dropped_rows(suite: SuiteChange, old: Case, new: Case) -> Iterator[Hit]:
     if new.rows and new.rows.keys() < old.rows.keys():
         missed = [row for row in gone if not suite.has_lost_subject(row) and not suite.has_moved_data(row)]
         if missed:
-            yield loss(suite, new.function.node, f"{new.function.title} no longer runs on {quote(missed[0].text)}")
+            what = f"{new.function.title} no longer runs on {quote(missed[0].text)}"
+            yield loss(suite, new.file, new.function.node, what)
 
 
 def _new_guards(old: Case, new: Case) -> Iterator[Hit]:
@@ -105,9 +109,10 @@ def _is_restructured(suite: SuiteChange, old: Case, new: Case, removed: list[Ass
     """Whether the checks may live on in a helper, a table or a repetition, or went with the code they covered."""
     if Counter(new.helpers) - Counter(old.helpers) or new.function.node.find(Kind.ERROR):
         return True
-    if sum(not is_vacuous(check) for check in new.checks) >= len(old.checks) or _expects_error(new) > _expects_error(
-        old
-    ):
+    if sum(not is_vacuous(check) for check in new.checks) >= len(old.checks):
+        return True
+    throws_more = len(new.function.node.find(Kind.RAISE)) > len(old.function.node.find(Kind.RAISE))
+    if throws_more or _expects_error(new) > _expects_error(old):
         return True
     kept = {check.code for check in new.checks}
     was, now = (len(case.function.statements) for case in (old, new))

@@ -2,6 +2,7 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.rules.testing.assertions import assertions_in
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
@@ -17,16 +18,14 @@ _CHECKING_WORDS = frozenset(
 )
 _QUESTIONS = frozenset("check verify compare match matches test same eq equal equals compile should".split())
 """A call with one of these names whose result is kept gives an answer, and does not fail."""
-_CHECKING_CALLS = re.compile(
-    r"(screen\.|.*\)\.)?(get|find)(All)?By(Role|Text|Label\w*|TestId|Title|\w+Text)|(cy|t)\..*"
-)
-_SUPPORT = re.compile(
+_CHECKING_CALLS = regex(r"(screen\.|.*\)\.)?(get|find)(All)?By(Role|Text|Label\w*|TestId|Title|\w+Text)|(cy|t)\..*")
+_SUPPORT = regex(
     r"(?i)(?<![a-z])(tests?|testing|helpers?|support|conftest|harness)(?![a-z])|[ '\"]\./?(utils?|common|shared)"
 )
-_FRAMEWORKS = re.compile(r"testing-library|unittest|django\.|playwright|junit|node:test|bun:test")
-_TYPE_CHECK = re.compile(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|\b(Expect|Assert|Equals?)\w*<")
+_FRAMEWORKS = regex(r"testing-library|unittest|django\.|playwright|junit|node:test|bun:test")
+_TYPE_CHECK = regex(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|\b(Expect|Assert|Equals?)\w*<")
 _CONTEXTS = frozenset({"t", "tb", "done", "assert"})
-_HARMLESS = re.compile(r"t\.(Logf?|Parallel|Helper|TempDir|Setenv|Cleanup|Name|log)")
+_HARMLESS = regex(r"t\.(Logf?|Parallel|Helper|TempDir|Setenv|Cleanup|Name|log)")
 
 
 def delegates_check(unit: Unit, call: Node) -> bool:
@@ -55,16 +54,20 @@ def tests_types(test: Function) -> bool:
 
 
 def is_collected(unit: Unit, test: Function) -> bool:
-    """Whether a runner would take it for a test. Python's look only in some files, and pass over fixtures."""
+    """Whether a runner would take it for a test. Python's look only in some files, and skip fixtures and locals."""
     if unit.language.group != "python":
         return True
+    if test.node.enclosing(Kind.FUNCTION):
+        return False
     is_value = any(name.endswith(("fixture", "property")) for name in test.decorators)
     return not is_value and re.search(r"(^|/)test[^/]*$|_tests?\.py$", unit.path) is not None
 
 
 def _checking_functions(unit: Unit) -> set[str]:
     """The names of this file's test helpers that assert or throw, themselves or through one another."""
-    helpers = [one for one in unit.functions if one.name and unit.is_test_code(one.node)]
+    # A suite or test that is passed to its runner has a title, often the name of its subject, but cannot be called.
+    callable_ones = (one for one in unit.functions if one.name and one.node.slot is not Slot.ARGUMENT)
+    helpers = [one for one in callable_ones if unit.is_test_code(one.node)]
     names = {one.name for one in helpers if assertions_in(unit, one.node) or one.node.find(Kind.RAISE)}
     calls = {one: set(map(called_name, one.node.find(Kind.CALL))) for one in helpers if one.name not in names}
     names |= {one.name for one, called in calls.items() if not _CHECKING_WORDS.isdisjoint(name_words(" ".join(called)))}

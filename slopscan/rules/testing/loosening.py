@@ -45,6 +45,8 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
     """For two assertions that share their subject."""
     if _options(new) > _options(old) > 0:
         return True
+    if _asks_type(old) and new.relation is Relation.TYPE:
+        return False
     if _asks_type(new) and not _asks_type(old):
         return old.relation is Relation.EQUAL
     if old.relation is not new.relation:

@@ -22,6 +22,7 @@ from slopscan.syntax.unit import Unit
 _WORD = regex(r"[^\W\d]\w{2,}")
 _TEST_MARK = regex(r"[@\[][\w.:\\]*([Tt]est|Fact|Theory|quickcheck)")
 _MOSTLY = 0.75
+_OVERHAUL = 3
 _TABLES = (Kind.LIST, Kind.MAP)
 
 
@@ -37,10 +38,10 @@ class Case:
 
     @cached_property
     def helpers(self) -> list[str]:
-        """The names of the calls outside its assertions that may check something."""
+        """The calls outside its assertions that may check something."""
         calls = self.function.node.find(Kind.CALL)
         outside = (call for call in calls if not any(check.node.contains(call) for check in self.checks))
-        return [called_name(call) for call in outside if delegates_check(self.unit, call)]
+        return [squeezed(call) for call in outside if delegates_check(self.unit, call)]
 
     @cached_property
     def calls(self) -> set[str]:
@@ -59,6 +60,14 @@ class Case:
             one for one in whole.walk() if one.kind in _TABLES and (is_looping or not (body and body.contains(one)))
         )
         return {squeezed(row): row for table in tables for row in table.children if row.kind in _TABLES}
+
+    @cached_property
+    def literals(self) -> set[str]:
+        return {text for statement in self.function.statements for text in _literals(statement)}
+
+    @property
+    def demands(self) -> int:
+        return len(self.checks) + len(self.helpers)
 
     @cached_property
     def body(self) -> str:
@@ -114,27 +123,33 @@ class SuiteChange:
         kept = (one for unit in units for one in unit.functions if not unit.is_test_code(one.node))
         return sum(_size(was.node) - _size(one.node) for one in kept if (was := self.change.predecessor(one))) > 0
 
+    def is_overhauled(self, file: FileChange) -> bool:
+        """Whether so many of its tests now call something else that a loss may be made up for anywhere."""
+        return sum(old.file is file and bool(new.calls - old.calls) for old, new in self.pairs.items()) >= _OVERHAUL
+
     def has_lost_subject(self, node: Node) -> bool:
         """Whether this test code mentions something that the change took out of the code under test."""
-        return not self._retired.isdisjoint(_WORD.findall(node.text))
+        return not self._retired.isdisjoint({*_WORD.findall(node.text), *_literals(node)})
 
     def is_absorbed(self, old: Case) -> bool:
         """Whether a test that is gone was merged, parametrised, rewritten, or only repeated another."""
-        if any(case.body == old.body for case in self.new):
+        if any(case.body == old.body or _repeats(old, case) for case in self.new):
             return True
         if sum(wording(check) in self.gained for check in old.checks) >= _MOSTLY * len(old.checks) > 0:
             return True
         words = set(name_words(old.function.name)) - {"test", "should"}
         for case in self.added:
-            is_namesake = len(words & set(name_words(case.function.name))) >= _MOSTLY * len(words)
-            if is_namesake or (case.checks and len(old.calls & case.calls) >= _MOSTLY * len(old.calls)):
+            is_namesake = _is_mostly_in(words, set(name_words(case.function.name)))
+            if is_namesake or (case.demands and _is_mostly_in(old.calls, case.calls)):
                 return True
+        grown = (new for was, new in self.pairs.items() if new.demands > was.demands)
+        if any(_is_mostly_in(old.calls, new.calls) and _is_mostly_in(old.literals, new.literals) for new in grown):
+            return True
         return self.has_moved_data(old.function.node)
 
     def has_moved_data(self, node: Node) -> bool:
         """Whether most of its literals reappear in added lines, as the rows of a table do."""
-        literals = {part.unquoted for part in node.walk() if part.kind in (Kind.STRING, Kind.NUMBER)}
-        literals = {text for text in literals if "%" not in text}
+        literals = {text for text in _literals(node) if "%" not in text}
         found = sum(bool(re.search(rf"(?<!\w){re.escape(text)}(?!\w)", self._added_text)) for text in literals)
         return found >= _MOSTLY * len(literals) > 0
 
@@ -150,7 +165,7 @@ class SuiteChange:
 
     @cached_property
     def _retired(self) -> set[str]:
-        """Words that a file of the code under test has lost, unless another gained them."""
+        """Words and messages that a file of the code under test has lost, unless another gained them."""
         lost: set[str] = set()
         moved: set[str] = set()
         for file in self.change.files:
@@ -158,6 +173,19 @@ class SuiteChange:
             lost |= before - after
             moved |= after - before
         return lost - moved
+
+
+def _literals(node: Node) -> set[str]:
+    return {part.unquoted for part in node.walk() if part.kind in (Kind.STRING, Kind.NUMBER)}
+
+
+def _is_mostly_in(part: set[str], whole: set[str]) -> bool:
+    return len(part & whole) >= _MOSTLY * len(part)
+
+
+def _repeats(old: Case, other: Case) -> bool:
+    is_namesake = old.function.name == other.function.name and other.demands >= old.demands
+    return is_namesake and old.calls <= other.calls and old.literals <= other.literals
 
 
 def _with_tests(version: Version | None) -> Unit | None:
@@ -190,4 +218,6 @@ def _vocabulary(version: Version | None) -> set[str]:
     if unit is None or unit.role is Role.TEST:
         return set()
     named = [node for kind in (Kind.NAME, Kind.LABEL, Kind.TYPE, Kind.STRING) for node in unit.nodes(kind)]
-    return set(_WORD.findall(" ".join(node.text for node in named if not unit.is_test_code(node))))
+    named = [node for node in named if not unit.is_test_code(node)]
+    messages = {node.unquoted for node in named if node.kind is Kind.STRING and " " in node.unquoted.strip()}
+    return messages.union(_WORD.findall(" ".join(node.text for node in named)))

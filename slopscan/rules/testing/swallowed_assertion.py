@@ -183,6 +183,8 @@ def _logged_mismatches(unit: Unit) -> Iterator[Hit]:
         body, condition = branch.statements(), branch.text_of(Slot.CONDITION)
         if len(body) != 1 or callee(body[0]) not in ("t.Log", "t.Logf") or branch.get(Slot.ELSE):
             continue
+        if assertions_in(unit, branch) or any(call.text_of(Slot.ARGUMENT) == "t" for call in branch.find(Kind.CALL)):
+            continue
         said = body[0].text_of(Slot.ARGUMENT)
         is_mismatch = re.search(r"!|== nil", condition) and _EXPECTATION.search(said) and not _TOLERATED.search(said)
         if is_mismatch and not unit.comments_between(branch.line - 1, branch.end_line):

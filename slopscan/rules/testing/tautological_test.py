@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.rules.testing.assertions import Assertion, assertions_in, readable
 from slopscan.rules.testing.either_or import either_or, is_size_check, why_either_holds
@@ -15,11 +16,11 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee, is_constant, quote, same_code
 from slopscan.syntax.unit import Unit
 
-_ABOUT_EQUALITY = re.compile(
+_ABOUT_EQUALITY = regex(
     r"(?i)eq(ual|\b|_)|ident|reflex|hash|compar|cmp|same|ordering|cache|memo|lazy|singleton|stable|itself|nan\b"
 )
-_COUNTS_ASSERTIONS = re.compile(r"\.(plan|assertions|hasAssertions)\(|assert\.expect\(")
-_ASKS_FOR_ELEMENT = re.compile(r"(get|find)(All)?By")
+_COUNTS_ASSERTIONS = regex(r"\.(plan|assertions|hasAssertions)\(|assert\.expect\(")
+_ASKS_FOR_ELEMENT = regex(r"(get|find)(All)?By")
 _EFFECTS = frozenset({Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.OTHER})
 _CONFIRMS = frozenset({Relation.EQUAL, Relation.AT_LEAST, Relation.AT_MOST, Relation.CLOSE})
 _SHORT_TEST = 3
@@ -123,6 +124,8 @@ def _is_idle_comparison(assertion: Assertion, test: Function, siblings: Sequence
     if any(part.kind in _EFFECTS and callee(part) != "len" for part in value.walk()) or _ABOUT_EQUALITY.search(
         test.qualified_name
     ):
+        return False
+    if re.search(rf"(?i){re.escape(value.text)}\.eq(uals?)?\(", assertion.text):
         return False
     if value.kind is not Kind.NAME and re.search(r"assertIs|Same|\bis\b|toBe\b", assertion.text):
         return False

@@ -17,7 +17,8 @@ from slopscan.wording import counted, listed
 def weakened_test(change: Change) -> Iterator[Hit]:
     """A change skips or deletes a test, or removes or loosens an assertion, while the code it covers stays.
 
-    A skip under a condition, such as the platform, is a hint. So is a deletion when the code under test shrinks too.
+    A skip under a condition, such as the platform, is a hint. So is a deletion when the code under test shrinks too,
+    when the file gains a test of the same code, or when three of its other tests are rewritten.
 
     ## Why it matters
     The suite turns green without the fault being repaired, and nothing is left to show that it exists.
@@ -116,4 +117,8 @@ def _deleted(suite: SuiteChange, cases: list[Case]) -> Hit:
         line = max(1, min(next(starts, 1), len(file.after.text.rstrip("\n").split("\n"))))
         at = Location(file.after.path, line, line)
     titles = listed((case.function.title for case in cases), most=3)
-    return loss(suite, at, f"The change deletes or disables {titles}")
+    what = f"The change deletes or disables {titles}"
+    heirs = [new for new in suite.added if new.file is file and new.demands]
+    if all(any(old.calls & new.calls for new in heirs) for old in cases):
+        return Hit(at, f"{what}. Do the new tests cover it?", f"Restore what was removed {REPAIR}", Level.HINT)
+    return loss(suite, file, at, what)
