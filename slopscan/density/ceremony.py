@@ -4,7 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from slopscan.density.restating import restating_comments, restating_docs
+from slopscan.density.restating import restating_comments
+from slopscan.density.restating_docs import restating_docs
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import LITERALS, Kind, Slot, Trait
 from slopscan.syntax.node import Node

@@ -1,6 +1,6 @@
 """Cyclomatic complexity, cognitive complexity and nesting, written once for every language."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from slopscan.syntax.definitions import Function
@@ -20,10 +20,13 @@ class Complexity:
     """Paths through the function, counted as radon counts them."""
     cognitive: int = 0
     """Sonar's measure: each break in the flow costs one, and one more for each level that it is nested."""
-    nesting: int = 0
-    """The most branches and loops around one statement. An `else if` is no deeper than its `if`."""
-    deepest: Node | None = None
-    """The first statement that opens the deepest level."""
+    deepest: Sequence[Node] = ()
+    """The first of the longest chains of nested branches and loops, outermost first."""
+
+    @property
+    def nesting(self) -> int:
+        """The most branches and loops around one statement. An `else if` is no deeper than its `if`."""
+        return len(self.deepest)
 
 
 def complexities(unit: Unit) -> list[Complexity]:
@@ -69,9 +72,9 @@ def _add_structure(result: Complexity, node: Node, around: list[Node]) -> None:
     outer = [one for one in around if not _is_in_header(node, one)]
     result.cognitive += 1 + len(outer)
     around.append(node)
-    depth = sum(one.kind not in (Kind.TERNARY, Kind.COMPREHENSION) for one in (*outer, node))
-    if depth > result.nesting:
-        result.nesting, result.deepest = depth, node
+    levels = [one for one in (*outer, node) if one.kind not in (Kind.TERNARY, Kind.COMPREHENSION)]
+    if len(levels) > result.nesting:
+        result.deepest = levels
 
 
 def _branch_points(function: Function, inline: set[Node]) -> Iterator[Node]:

@@ -1,5 +1,6 @@
 """The words of a comment, in a form that can be compared with the words of code."""
 
+from enum import Enum, auto
 from functools import cache
 
 from slopscan.patterns import regex
@@ -28,6 +29,17 @@ _SYNONYMS = """
 """
 
 
+class Echo(Enum):
+    """How plainly a comment repeats its code."""
+
+    LITERAL = auto()
+    """Word for word."""
+    NARRATION = auto()
+    """With a verb or filler of its own."""
+    TITLE = auto()
+    """It also names a section or fills a slot that convention asks for, which some readers want."""
+
+
 def _root(word: str) -> str:
     return _DOUBLED.sub(r"\1", _ENDING.sub("", word)).removesuffix("e").replace("y", "i")
 
@@ -50,3 +62,7 @@ def stems(text: str) -> set[str]:
 @cache
 def _chunk_stems(chunk: str) -> tuple[str, ...]:
     return tuple(map(stem, name_words(chunk.replace("'s", ""))))
+
+
+MORE_THAN_WORDS = regex(r"\.\.|--|\[\]|\bas.is\b")
+GLUE = stems("the a an this that these its their our of to for from in into on with by and as at is are it we given")

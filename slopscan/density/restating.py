@@ -1,21 +1,19 @@
-"""Finds the comments and docstrings that say nothing beyond the words of their code."""
+"""Finds the comments that say nothing beyond the words of their statement."""
 
 import re
 
-from slopscan.density.prose import DIRECTIVE, stems
+from slopscan.density.prose import DIRECTIVE, GLUE, MORE_THAN_WORDS, Echo, stems
+from slopscan.density.subjects import heads_a_group, held_definition
 from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
-from slopscan.syntax.definitions import Class, Definition, Function
-from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot, Trait
+from slopscan.syntax.kinds import EXITS, Kind
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, is_logging
 from slopscan.syntax.unit import Unit
 
 _PLAIN = regex(r"(?:(?:Step )?\d+[.:)] +)?([A-Za-z][\w' ,`.-]{2,78}?)(?:\(\))?[.:]?")
-_MORE_THAN_WORDS = regex(r"\.\.|--|\[\]|\bas.is\b")
 _STRING = regex(r"""(["'`])(?![\w.-]+\1[\])])(.*?)(\1|\Z)""", re.DOTALL)
 """Any string but a key such as `["name"]`. A comment that sums up a query or a long literal is of some help."""
-_GLUE = stems("the a an this that these its their our of to for from in into on with by and as at is are it we given")
 _FILLER = stems("all each every new current now then up out over through value variable object instance data result")
 _PRODUCING = "get set create make build init calculate store save define declare assign retrieve fetch extract"
 _IMPLIED = {
@@ -60,68 +58,58 @@ _SPELLED_OUT = [
     }.items()
 ]
 _GLANCE = 160
+_LINES_WORTH_A_TITLE = 8
 _CONTAINERS = frozenset({Kind.BLOCK, Kind.CASE})
 _ALL_SPELLED = frozenset().union(*(words for _, words in _SPELLED_OUT))
 _NOUNS = stems("list array string item element module library package required error function method final")
 
-_DOC_FILLER = _GLUE | stems(
-    "function method class helper object instance new current specified provided value get return set create"
-    " define interface getter setter represent param arg summary brief synopsis"
-)
-_SELF_REFERENCE = stems("function method class")
-_CONSTRUCTING = stems("init construct constructor")
-_SECTION = regex(
-    r"^\s*(Args|Arguments|Parameters|Returns|-{3,}):?\s*$|</?(summary|returns|param)\b( name=)?"
-    r"|^\s*[@:](param|returns?|brief)\b|^\s*\.(SYNOPSIS|PARAMETER)",
-    re.MULTILINE,
-)
-_PLAIN_DOC = regex(r"[\w\s.,:'`$\">()\[\]-]+")
-_TITLE = regex(r"(?i)^\S+$|(:|functions|methods|helpers|classes)$")
-_MOST_WORDS_BEYOND_NAME = 3
-_LONGEST_DOC = 400
-_INERT_DECORATORS = regex(r"(.*\.)?(staticmethod|classmethod|property|setter|fixture|dataclass|mark\.\w+|Test)")
-_DOCUMENTS_PUBLIC_API = frozenset("go rust java csharp kotlin scala swift dart elixir c cpp objc lua".split())
-"""Languages whose compilers, linters or documentation tools ask for a doc comment on everything public."""
-_PLAIN_COMMENTS_DOCUMENT = frozenset({"go", "ruby", "c", "cpp", "objc", "lua", "bash"})
 
-
-def restating_comments(unit: Unit) -> list[Comment]:
+def restating_comments(unit: Unit) -> dict[Comment, Echo]:
     """For `unit.once`. Comments on statements, each of which can be deleted whole."""
-    return [comment for comment in unit.comments if not comment.is_doc and _restates_statement(unit, comment)]
+    plain = (comment for comment in unit.comments if not comment.is_doc)
+    return {comment: echo for comment in plain if (echo := _echo(unit, comment))}
 
 
-def restating_docs(unit: Unit) -> dict[Definition, Comment]:
-    """For `unit.once`. Docstrings, and comments above definitions, that only spell out the signature."""
-    found = {}
-    for comment in unit.comments:
-        if len(comment.text) < _LONGEST_DOC and not comment.is_trailing and not comment.text.startswith("@"):
-            node = comment.subject
-            definition = unit.definitions.get(_held_definition(node)) if node else None
-            if definition and _restates_signature(unit, comment, definition) and unit.doc(definition) is comment:
-                found[definition] = comment
-    return found
-
-
-def _restates_statement(unit: Unit, comment: Comment) -> bool:
+def _echo(unit: Unit, comment: Comment) -> Echo | None:
     plain = _PLAIN.fullmatch(comment.text.strip())
-    is_sentence = plain and " " in plain[1] and not _MORE_THAN_WORDS.search(comment.text)
+    is_sentence = plain and " " in plain[1] and not MORE_THAN_WORDS.search(comment.text)
     statement = comment.subject if is_sentence and not DIRECTIVE.match(comment.text) else None
     if not plain or not statement or not statement.is_statement or statement.kind not in _IMPLIED:
-        return False
+        return None
     code = _header(statement)
-    written, extra = stems(code), stems(plain[1]) - _GLUE - _IMPLIED[statement.kind]
+    written, extra = stems(code), stems(plain[1]) - GLUE - _IMPLIED[statement.kind]
     if extra - written - _FILLER - _ALL_SPELLED:
-        return False
+        return None
     if statement.kind is not Kind.IMPORT and not is_logging(statement):
         written = stems(_STRING.sub(" ", code))
     spelled = {word for pattern, words in _SPELLED_OUT if pattern.search(code) for word in words}
-    if extra - written - spelled - _FILLER or not stems(plain[1]) - _GLUE & (written | spelled):
-        return False
+    if extra - written - spelled - _FILLER or not stems(plain[1]) - GLUE & (written | spelled):
+        return None
     if not _is_attached(comment, statement) or _is_documentation(unit, statement):
+        return None
+    if not _names_the_action(plain[1], statement, spelled):
+        return None if unit.is_test_code(statement) or comment.is_trailing or heads_a_group(statement) else Echo.TITLE
+    if " and " in plain[1] and heads_a_group(statement):
+        return None
+    return _grade(unit, comment, statement, stems(plain[1]) - GLUE - written - spelled)
+
+
+def _grade(unit: Unit, comment: Comment, statement: Node, own_words: set[str]) -> Echo:
+    is_long = statement.end_line - statement.line >= _LINES_WORTH_A_TITLE
+    if is_long or (unit.is_test_code(statement) and own_words):
+        return Echo.TITLE
+    if not own_words:
+        return Echo.NARRATION if _opens_a_paragraph(comment, statement) else Echo.LITERAL
+    return Echo.TITLE if _opens_a_paragraph(comment, statement) else Echo.NARRATION
+
+
+def _opens_a_paragraph(comment: Comment, statement: Node) -> bool:
+    """Whether more work follows without a break. A check of the result, or its return, is no more work."""
+    following = statement.next
+    if comment.is_trailing or not following or following.line > statement.end_line + 1:
         return False
-    if _names_the_action(plain[1], statement, spelled):
-        return " and " not in plain[1] or not _heads_a_group(statement)
-    return not (unit.is_test_code(statement) or comment.is_trailing or _heads_a_group(statement))
+    is_check = following.kind is Kind.IF and any(one.kind in EXITS for one in following.statements())
+    return not is_check and following.kind is not Kind.RETURN
 
 
 def _is_attached(comment: Comment, statement: Node) -> bool:
@@ -143,7 +131,7 @@ def _is_documentation(unit: Unit, statement: Node) -> bool:
     """Whether a comment above it documents a declaration, which is `restating_docs`' to judge or the convention."""
     is_exported = unit.source.before(statement.start).strip() or unit.language.group == "go"
     is_declaration = statement.kind is Kind.ASSIGN and statement.parent is unit.root
-    return _held_definition(statement) is not statement or bool(is_declaration and is_exported)
+    return held_definition(statement) is not statement or bool(is_declaration and is_exported)
 
 
 def _names_the_action(text: str, statement: Node, spelled: set[str]) -> bool:
@@ -154,62 +142,3 @@ def _names_the_action(text: str, statement: Node, spelled: set[str]) -> bool:
         return verb <= verbs | (spelled & _IMPLIED[Kind.RAISE])
     called = (stems(called_name(node)) for node in (statement, *statement.walk_until(_CONTAINERS)))
     return verb <= verbs | spelled or any(verb & words for words in called)
-
-
-def _heads_a_group(statement: Node) -> bool:
-    """Whether a title above it would name more than this one statement."""
-    following = statement.next
-    opens_more = statement.kind in (Kind.IMPORT, Kind.IF) or is_logging(statement)
-    return opens_more or (following is not None and following.line <= statement.end_line + 1)
-
-
-def _held_definition(node: Node) -> Node:
-    value = node.get(Slot.VALUE) if node.kind in (Kind.ASSIGN, Kind.FIELD) else None
-    return value if value and value.kind in DEFINITIONS else node
-
-
-def _restates_signature(unit: Unit, comment: Comment, definition: Definition) -> bool:
-    opening = stems(comment.text.lstrip().partition("\n")[0]) - _DOC_FILLER
-    if len(opening - stems(definition.name)) > _MOST_WORDS_BEYOND_NAME:
-        return False
-    owner = definition.parent.name if definition.parent else ""
-    named = stems(definition.name) | (_CONSTRUCTING if definition.has(Trait.CONSTRUCTOR) else set())
-    parts = (child.text for child in definition.node.children if child.slot in (Slot.PARAMETER, Slot.TYPE))
-    signature = named | stems(" ".join((owner, *parts)))
-    if opening - signature:
-        return False
-    text = _SECTION.sub(" ", comment.text)
-    said = stems(text)
-    if not said & named or said - _DOC_FILLER - signature:
-        return False
-    if (
-        not _PLAIN_DOC.fullmatch(text)
-        or _MORE_THAN_WORDS.search(text)
-        or DIRECTIVE.match(text)
-        or not _can_go(comment, definition)
-    ):
-        return False
-    is_doc = comment.is_doc or unit.language.group in _PLAIN_COMMENTS_DOCUMENT
-    if not is_doc or not _is_public_api(unit, definition):
-        return True
-    spells_name = len(said & named) > 1 or definition.has(Trait.CONSTRUCTOR)
-    is_the_name = spells_name and not said - _GLUE - signature - _SELF_REFERENCE
-    return unit.language.group not in _DOCUMENTS_PUBLIC_API and (is_the_name or text != comment.text)
-
-
-def _can_go(comment: Comment, definition: Definition) -> bool:
-    """A docstring may be the whole body, or be read as help text or a schema. A comment may be a section's title."""
-    if not comment.documents:
-        is_title = _TITLE.search(comment.text.strip()) and not definition.has(Trait.CONSTRUCTOR)
-        return comment.is_doc or not (is_title or _heads_a_group(definition.node))
-    is_derived = isinstance(definition, Class) and definition.bases
-    return (
-        bool(definition.statements) and not is_derived and all(map(_INERT_DECORATORS.fullmatch, definition.decorators))
-    )
-
-
-def _is_public_api(unit: Unit, definition: Definition) -> bool:
-    is_hidden = definition.has(Trait.PRIVATE) or isinstance(definition.parent, Function)
-    if is_hidden or unit.is_test_code(definition.node):
-        return False
-    return unit.is_library or unit.language.group in _DOCUMENTS_PUBLIC_API

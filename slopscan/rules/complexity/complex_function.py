@@ -14,15 +14,18 @@ _MIN_ARMS = 8
 _MOST_BRANCHES_IN_AN_ARM = 1
 _MOST_BRANCHES_BESIDE_A_DISPATCH = 4
 _MIN_COMPLEXITY_ADDED = 3
+_FAR_OVER = {1.5: 150, 2: 100, 3: 0}
+"""For a multiple of the threshold, the length from which a function beyond it is a warning."""
 
 
 @rule(Unit, item=6, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=30)
 def complex_function(unit: Unit) -> Iterator[Hit]:
-    """A function's cognitive complexity is over 30.
+    """A function's cognitive complexity is over 90, over 60 in 100 lines, or over 45 in 150. Over 30 is a hint.
 
     ## Why it matters
     Each branch costs one, and one more for every level that it is nested. Past 30, nobody can keep the paths in
-    mind or test them all, and each edit adds another special case.
+    mind or test them all, and each edit adds another special case. The threshold sets the 30, and the other
+    complexities scale with it.
 
     ## Not reported
     Flat runs of checks, flat dispatch with one short arm for each case, and tests. An inner function counts anew.
@@ -54,11 +57,16 @@ def complex_function(unit: Unit) -> Iterator[Hit]:
     for measured in unit.once(complexities):
         if _is_complex(unit, measured):
             function = measured.function
+            lines = unit.count_source_lines(function.node)
+            is_far_over = any(
+                measured.cognitive > limit * times and lines >= least for times, least in _FAR_OVER.items()
+            )
             yield Hit(
                 function.node,
                 f"{function.title} has a cognitive complexity of {measured.cognitive} (limit {limit})"
-                f" in {unit.count_source_lines(function.node)} lines.",
+                f" in {lines} lines.{'' if is_far_over else ' Does it do more than one job?'}",
                 f"Move its steps into functions of their own, starting with {_heaviest_part(function)}.",
+                level=None if is_far_over else Level.HINT,
                 key="complex",
             )
 
@@ -143,7 +151,8 @@ def _is_complex(unit: Unit, measured: Complexity) -> bool:
     if measured.cognitive <= unit.thresholds["complex-function"] or unit.is_test_code(function.node):
         return False
     is_flat = measured.nesting <= 1 and measured.cognitive <= measured.cyclomatic + 1
-    return not is_flat and not _is_dispatch(function)
+    is_table = measured.cyclomatic > measured.cognitive * 1.5
+    return not (is_flat or is_table or _is_dispatch(function))
 
 
 def _is_dispatch(function: Function) -> bool:

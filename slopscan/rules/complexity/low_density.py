@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from slopscan.density.ceremony import ALIAS, FORWARDING, IDLE_CHECK, LOG_LINE, RESTATING, Tally, tallies
-from slopscan.density.restating import restating_docs
+from slopscan.density.restating_docs import restating_docs
 from slopscan.findings import Level, Location
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role

@@ -29,7 +29,7 @@ def verbose_idiom(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     The last of a series of guards, arms that carry comments, conditions that bind a name or ask for the platform,
-    and comparisons with `true` in languages where they also rule out null.
+    and comparisons with `true` in languages where they also rule out null. `x if x else y` is a hint.
 
     ## Example
     ```python
@@ -49,7 +49,14 @@ def verbose_idiom(unit: Unit) -> Iterator[Hit]:
         condition, outcomes = node.get(Slot.CONDITION), _outcomes(node)
         if condition and outcomes and (plain := _plain_form(unit, condition, *outcomes)) and _is_alone(unit, node):
             message = f"Both arms together only restate {quote(condition.text)}."
-            yield Hit(node, message, f"Replace the branch with {plain}.", edit=shorten_branch(unit, node, *outcomes))
+            is_taste = outcomes[0].kind is not Kind.BOOLEAN and same_code(condition, outcomes[0])
+            yield Hit(
+                node,
+                f"{message} Would the short form read better?" if is_taste else message,
+                f"Replace the branch with {plain}.",
+                level=Level.HINT if is_taste else None,
+                edit=shorten_branch(unit, node, *outcomes),
+            )
     yield from _comparisons_with_booleans(unit)
     yield from _copying_comprehensions(unit)
 

@@ -1,13 +1,12 @@
 """The catches that take every kind of error."""
 
-import re
-
-from slopscan.rules.errors.catches import Catch, Form, callbacks, clauses, failure_arms, nil_checks
+from slopscan.patterns import regex
+from slopscan.rules.errors.catches import Catch, Form, callbacks, clauses, failure_arms, idle_callbacks, nil_checks
 from slopscan.rules.errors.wrappers import wrapped_attempts
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.unit import Unit
 
-_ROOT_ERROR = re.compile(
+_ROOT_ERROR = regex(
     r"(\\|::|(java\.lang|kotlin|System|std)(\.|::))?((Base|Runtime|NS)?[Ee]xception|Throwable|StandardError)"
 )
 _ROOT_ERRORS_IN = {"swift": ("Error",), "dart": ("Object", "dynamic"), "objc": ("id",)}
@@ -15,7 +14,8 @@ _ROOT_ERRORS_IN = {"swift": ("Error",), "dart": ("Object", "dynamic"), "objc": (
 
 def broad_catches(unit: Unit) -> list[Catch]:
     """For `unit.once`. Leaves out tests, and code that did not parse."""
-    found = (*clauses(unit), *callbacks(unit), *nil_checks(unit), *failure_arms(unit), *wrapped_attempts(unit))
+    finders = (clauses, callbacks, idle_callbacks, nil_checks, failure_arms, wrapped_attempts)
+    found = (catch for find in finders for catch in find(unit))
     broad = (catch for catch in found if catch.form is not Form.CLAUSE or _takes_everything(unit, catch))
     return [catch for catch in broad if not unit.is_test_code(catch.node) and not catch.whole.find(Kind.ERROR)]
 

@@ -4,7 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from itertools import takewhile
 
+from slopscan.patterns import regex
+from slopscan.rules.errors.operations import does_input_output
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote, unwrapped
@@ -15,7 +18,8 @@ LANGUAGES_THAT_RETHROW = (
 )
 LANGUAGES_THAT_CATCH = f"{LANGUAGES_THAT_RETHROW} lua"
 
-_ERROR_NAME = re.compile(r"err\d*|\w+Err")
+_ERROR_NAME = regex(r"err\d*|\w+Err")
+_NO_OP = regex("noop|noOp|NOOP|doNothing")
 _IMPLIED_NAMES = {"swift": "error", "powershell": "$_"}
 _CALLBACK_TAKERS = {
     "javascript": "catch catchError",
@@ -25,10 +29,10 @@ _CALLBACK_TAKERS = {
     "rust": "unwrap_or_else",
 }
 _FAILURE_PATTERNS = {
-    "rust": re.compile(r"Err\((?:ref )?([a-z_]\w*|\.\.)\)"),
-    "scala": re.compile(r"Failure\(([a-z_]\w*)\)"),
-    "swift": re.compile(r"\.failure(?:\((?:let )?([a-z_]\w*)\))?"),
-    "elixir": re.compile(r"\{:error, *([a-z_]\w*)\}"),
+    "rust": regex(r"Err\((?:ref )?([a-z_]\w*|\.\.)\)"),
+    "scala": regex(r"Failure\(([a-z_]\w*)\)"),
+    "swift": regex(r"\.failure(?:\((?:let )?([a-z_]\w*)\))?"),
+    "elixir": regex(r"\{:error, *([a-z_]\w*)\}"),
 }
 
 
@@ -68,6 +72,17 @@ class Catch:
     def calls(self) -> list[Node]:
         return [call for part in self.guarded for call in part.find(Kind.CALL)]
 
+    @property
+    def guards_input_output(self) -> bool:
+        is_awaited = any(part.find(Kind.AWAIT) for part in self.guarded)
+        return is_awaited or self.form is Form.CALLBACK or any(map(does_input_output, self.calls))
+
+    @property
+    def following(self) -> Node | None:
+        """The statement that runs next, unless a loop goes round again."""
+        outward = takewhile(lambda node: node.kind is not Kind.FUNCTION, (self.whole, *self.whole.ancestors()))
+        return next((node.next for node in outward if node.is_statement and node.next), None)
+
 
 def clauses(unit: Unit) -> Iterator[Catch]:
     for handler in unit.nodes(Kind.HANDLER):
@@ -92,6 +107,15 @@ def callbacks(unit: Unit) -> Iterator[Catch]:
             variable = parameter.text_of(Slot.TARGET) if parameter else ""
             title, guarded = f"The error callback of `{name}`", [subject] if (subject := receiver(call)) else []
             yield Catch(Form.CALLBACK, _call_label(call), title, call, guarded, body.children, variable)
+
+
+def idle_callbacks(unit: Unit) -> Iterator[Catch]:
+    """The likes of `.catch(noop)`."""
+    takers = _CALLBACK_TAKERS.get(unit.language.group, "").split()
+    for call in unit.nodes(Kind.CALL) if takers and _NO_OP.search(unit.source.text) else ():
+        name, subject = called_name(call), receiver(call)
+        if subject and name in takers and _NO_OP.fullmatch(call.text_of(Slot.ARGUMENT).rpartition(".")[2]):
+            yield Catch(Form.CALLBACK, _call_label(call), f"The error callback of `{name}`", call, [subject], (), "")
 
 
 def failure_arms(unit: Unit) -> Iterator[Catch]:

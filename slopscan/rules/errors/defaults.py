@@ -2,24 +2,25 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.rules.errors.catches import receiver
 from slopscan.rules.errors.operations import spoken
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, dotted, is_constant, unwrapped
 
-_EMPTY_MAKER = re.compile(
+_EMPTY_MAKER = regex(
     r"dict|list|set|tuple|array|vec|make|(empty|default)\b.*|(mutable )?(list|map|set|array) of|(array|linked) list"
     r"|(hash )?(map|set)|dictionary|data frame|json (object|array)|new|of|just|some|ok|resolve|from result"
     r"|completed future|(big )?decimal"
 )
-_DEFAULT_NAME = re.compile(r".*\b(defaults?|fallback|mock|dummy|sample|empty|zero)\b.*|none|nil|undefined")
-_TELLS_OF_FAILURE = re.compile(
+_DEFAULT_NAME = regex(r".*\b(defaults?|fallback|mock|dummy|sample|empty|zero)\b.*|none|nil|undefined")
+_TELLS_OF_FAILURE = regex(
     r"(?i)err|fail|invalid|unable|cannot|could ?n|unavailable|unhealthy|unreachable|offline|wrong|denied|exception"
-    r"|disconnected|\bdown\b|\bnot\b|(ok|success|valid|healthy|available|connected)\W*false|\b[45]\d\d\b"
-    r"|^\(?false, *[\"']\w|^[\"']<"
+    r"|unknown|disconnected|\bdown\b|\bnot\b|(ok|success|valid|healthy|available|connected)\W*false|\b[45]\d\d\b"
+    r"|^\(?false, *[\"']\w|^[\"'][<?]"
 )
-_EMPTY_ENTRY = re.compile(r"\w+[\"']?: *(0|\[\]|null|None)(?=\s*[,}])")
+_EMPTY_ENTRY = regex(r"\w+[\"']?: *(0|\[\]|null|None)(?=\s*[,}])")
 _CONVERSIONS = frozenset("copy clone to_string to_owned into".split())
 
 
@@ -32,6 +33,10 @@ def is_default(value: Node) -> bool:
 def is_nothing(value: Node) -> bool:
     """Null, or the unit value."""
     return unwrapped(value).kind is Kind.NULL or value.text in ("()", "void 0", "Unit", ":ok")
+
+
+def is_empty_collection(value: Node) -> bool:
+    return value.kind in (Kind.LIST, Kind.MAP) and not value.children
 
 
 def is_false(value: Node) -> bool:

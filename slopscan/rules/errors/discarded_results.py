@@ -15,10 +15,10 @@ from slopscan.syntax.queries import called_name, callee, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 _LOSES_DATA = regex(
-    r"(\w+ )*(save|persist|commit|migrate|upload|charge|publish)( \w+)*"
-    r"|(os|ioutil|io) (write file|read file|read all|rename)|(\w+ )?fs (write|rename|copy)|(json|yaml|xml) unmarshal"
+    r"(os|ioutil|io) (write file|read file|read all|rename)|(\w+ )?fs (write|rename|copy)|(json|yaml|xml) unmarshal"
     r"|(\w+ )*(db|tx|conn|repo|store) (exec|execute|query|insert|update|create)( \w+)*"
 )
+_STORES = regex(r"(save|persist|migrate|upload|charge|publish)\b.*|commit( (all|changes|tx|transaction))?")
 _MUST_SUCCEED = regex(r"(?:\S+ ){0,3}(?:\S*/)?(migrate|deploy|publish|pytest|test|build|push|apply)(?:\.sh)?(?: .*)?")
 _NOT_A_STEP = frozenset("test echo printf grep cd ls cat find mkdir chmod cp mv".split())
 _NO_ERROR_POINTER = regex(r"\b(save|error): ?(nil|NULL)\]$")
@@ -37,7 +37,7 @@ def discarded_results(unit: Unit) -> Iterator[Hit]:
 
 
 def _loses_data(call: Node) -> bool:
-    return call.kind is Kind.CALL and _LOSES_DATA.fullmatch(spoken(callee(call))) is not None
+    return bool(_STORES.fullmatch(spoken(called_name(call))) or _LOSES_DATA.fullmatch(spoken(callee(call))))
 
 
 def _blank_assignments(unit: Unit) -> Iterator[tuple[Node, Node]]:

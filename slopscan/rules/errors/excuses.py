@@ -1,20 +1,35 @@
 """The circumstances in which dropping an error is right."""
 
-import re
-
+from slopscan.patterns import regex
 from slopscan.rules.errors.catches import Catch, Form
-from slopscan.rules.errors.operations import is_clean_up, is_probe, names_clean_up, only_logs, operation, spoken
-from slopscan.rules.errors.reasons import documents_failure, gives_reason, has_reason_within, is_justified
+from slopscan.rules.errors.operations import (
+    is_best_effort,
+    is_clean_up,
+    is_probe,
+    names_clean_up,
+    only_logs,
+    operation,
+    spoken,
+)
+from slopscan.rules.errors.reasons import (
+    documents_failure,
+    gives_reason,
+    has_reason_within,
+    is_justified,
+    tells_of_failure,
+)
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
+from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
-_PROMISES_NOT_TO_FAIL = re.compile(
+_PROMISES_NOT_TO_FAIL = regex(
     r"(try|maybe|attempt)\b.*|.*\b(safe|safely|quiet|quietly|silent|silently|best effort|ignore|ignoring|optional"
     r"|or (null|none|nil|undefined|default|empty|else|zero)|if (possible|available))\b.*"
 )
-_USER_ACTION = re.compile(r"(delete|remove|cancel|release|clear|revoke|drop)\b(?!.*\b(temp|tmp|lock|listeners?)\b)")
+_USER_ACTION = regex(r"(delete|remove|cancel|release|clear|revoke|drop)\b(?!.*\b(temp|tmp|lock|listeners?)\b)")
 """A function named so more often does what the user asked for than cleans up."""
+_ABOUT_FAILURE = regex(r"\b(errors?|exceptions?|traceback|crash|repr)\b")
 _LOADERS = frozenset({"require", "require_relative", "import", "import_module", "__import__"})
 
 
@@ -24,8 +39,10 @@ def is_excused(unit: Unit, catch: Catch) -> bool:
         has_reason_within(unit, catch.node, catch.last)
         or any(gives_reason(one.text) for one in above if not one.is_trailing and one.node.start > catch.whole.start)
         or may_fail_quietly(unit, catch.whole)
+        or _is_explained_at_the_call(unit, catch)
         or is_clean_up(catch.guarded)
         or only_logs(catch.guarded)
+        or is_best_effort(catch.guarded)
         or _loads_optional_module(catch)
         or _awaits_cancelled_task(catch)
         or _precedes_rethrow(catch.whole)
@@ -46,9 +63,38 @@ def is_answer(unit: Unit, catch: Catch) -> bool:
     return cannot_narrow and is_probe(catch.calls)
 
 
+def is_last_resort(unit: Unit, catch: Catch) -> bool:
+    """Whether it runs while another failure is being handled or described, which a second must not hide."""
+    function = unit.function_around(catch.whole)
+    is_about_failure = function is not None and _ABOUT_FAILURE.search(spoken(function.qualified_name)) is not None
+    return is_about_failure or catch.whole.enclosing(Kind.HANDLER) is not None
+
+
+def is_weighed(unit: Unit, catch: Catch) -> bool:
+    """Whether the author shows that taking every error is meant, though not why."""
+    if catch.form is not Form.CLAUSE:
+        return False
+    spares_interrupts = any(one.text_of(Slot.TYPE) == "KeyboardInterrupt" for one in catch.whole.children)
+    comments = unit.comments_between(catch.whole.line - 1, catch.whole.end_line)
+    return spares_interrupts or any("no-empty" in one.text for one in comments)
+
+
+def _is_explained_at_the_call(unit: Unit, catch: Catch) -> bool:
+    """The reason for dropping an error value stands above the call that gives it, or above the block of both."""
+    if catch.form is not Form.CHECK:
+        return False
+    call, block = catch.guarded[0], catch.whole.enclosing(Kind.IF)
+    opens_block = block is not None and block.line + 1 == call.line
+    above = block.line - 1 if block and opens_block else call.line - 1
+    comments = unit.comments_between(above, call.line - 1)
+    return is_justified(unit, call) or any(tells_of_failure(one.text) for one in comments)
+
+
 def _is_in_clean_up(unit: Unit, node: Node) -> bool:
     for outer in node.ancestors():
         if outer.slot is Slot.FINALLY or outer.kind is Kind.DEFER:
+            return True
+        if outer.slot is Slot.ARGUMENT and outer.parent and called_name(outer.parent) == "finally":
             return True
         if outer.kind in DEFINITIONS and (name := unit.definitions[outer].name):
             return name.startswith("~") or (names_clean_up(name) and not _USER_ACTION.match(spoken(name)))

@@ -22,6 +22,7 @@ _TYPE_TESTS = {
 }
 _IN_A_CONDITION = frozenset({Slot.CONDITION, Slot.VALUE, Slot.LEFT, Slot.RIGHT})
 _HANDS_OUT = frozenset({"&", "ref", "out", "global", "nonlocal", "del"})
+_TRUTHY = "truthy"
 _BUILT = frozenset({Kind.LIST, Kind.MAP, Kind.COMPREHENSION, Kind.STRING})
 
 
@@ -31,7 +32,7 @@ class Guard:
     branch: Node
     variable: Node
     wanted: str
-    """The type that it tests for, in lower case; empty for a test for null."""
+    """The type that it tests for, in lower case; `truthy` for `!x`; empty for a test for null."""
 
 
 def guards(unit: Unit) -> Iterator[Guard]:
@@ -45,6 +46,9 @@ def guards(unit: Unit) -> Iterator[Guard]:
             yield from _guard(call, call.get(Slot.ARGUMENT), call.children[-1].text.lower())
         elif name in _TYPE_TESTS:
             yield from _guard(call, call.get(Slot.ARGUMENT) or receiver(call), _TYPE_TESTS[name])
+    for negation in unit.nodes(Kind.UNARY) if unit.language.group == "javascript" else ():
+        if negation.operator == "!":
+            yield from _guard(negation, negation.get(Slot.VALUE), _TRUTHY)
     for typeof in unit.nodes(Kind.UNARY) if unit.language.group == "javascript" else ():
         name_tested = typeof.next if "typeof" in typeof.words else None
         if typeof.parent and name_tested and name_tested.kind is Kind.STRING:
@@ -62,6 +66,11 @@ def settled_by(unit: Unit, function: Function, guard: Guard) -> str:
         return ""
     reason = reason or _settled_by_exit(guard)
     return reason if reason and _count_bindings(function, name) == 1 else ""
+
+
+def is_only_annotated(unit: Unit, function: Function, guard: Guard) -> bool:
+    """Parsed or untyped data often reaches a parameter in spite of its annotation."""
+    return bool(guard.wanted) and not is_enforced(unit) and guard.variable.text in function.parameter_names
 
 
 def _guard(test: Node, variable: Node | None, wanted: str) -> Iterator[Guard]:
@@ -101,7 +110,7 @@ def _trusts_its_callers(unit: Unit, function: Function, guard: Guard) -> bool:
     if function.decorators or not function.name or function.name.startswith("__"):
         return False
     if function.has(Trait.PRIVATE):
-        return True
+        return not any("TypeError" in one.text for one in guard.branch.find(Kind.RAISE))
     return not (guard.wanted or unit.is_library or guard.branch.find(Kind.RAISE))
 
 
@@ -109,7 +118,9 @@ def _settled_by_value(unit: Unit, guard: Guard, assignment: Node) -> str:
     value = assignment.get(Slot.VALUE)
     if not value or assignment.text_of(Slot.TARGET) != guard.variable.text or len(assignment.all(Slot.TARGET)) > 1:
         return ""
-    if guard.wanted:
+    if guard.wanted == _TRUTHY:
+        is_known = value.kind is not Kind.STRING and _is_fresh(unit, value)
+    elif guard.wanted:
         is_known = value.kind is Kind.LIST and value.text.startswith("[") and guard.wanted in ("list", "array")
     else:
         is_known = _is_fresh(unit, value)

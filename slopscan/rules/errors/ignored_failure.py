@@ -2,20 +2,24 @@ import re
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.errors.catches import origin
+from slopscan.rules.errors.defaults import is_empty_collection
 from slopscan.rules.errors.discarded_results import discarded_results
 from slopscan.rules.errors.excuses import may_fail_quietly
-from slopscan.rules.errors.operations import does_input_output, is_clean_up, is_probe, spoken
-from slopscan.rules.errors.success_tests import reads_outcome, tested_error_value, tested_result
+from slopscan.rules.errors.operations import does_input_output, is_clean_up, is_probe, spoken, transfers_data
+from slopscan.rules.errors.reasons import has_reason_within
+from slopscan.rules.errors.success_tests import failed_response, reads_outcome, tested_error_value, tested_result
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, quote, unwrapped
+from slopscan.syntax.queries import called_name, callee, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 _MENTIONS_SUCCESS = re.compile(rb"(?i)ok\b|succe|status|code\b|err == nil|exit|waitfor")
-_SEARCH = re.compile(r".*\b(match|validate|probe|ping|head)\b.*")
-_ASKS = re.compile(r"[\"'](which|grep|pgrep|command -v|--version)\b")
+_SEARCH = regex(r".*\b(match|validate|probe|ping|head)\b.*")
+_ASKS = regex(r"[\"'](which|grep|pgrep|command -v|--version)\b|/(health|ping)")
+_REMEDY = "Add the failure path: raise or return the error, or show it to the user."
 _RESPONSE_CALLBACKS = frozenset({"then", "thenAccept", "onResponse", "onComplete"})
 
 
@@ -25,12 +29,13 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
 
     ## Why it matters
     A refused request or a failed command raises nothing, so no `catch` around it helps. The user sees stale data
-    or a button that does nothing. Assigning the error of a write to `_` loses it in the same way.
+    or a button that does nothing. `if (!res.ok) return;` and assigning the error of a write to `_` lose it in the
+    same way.
 
     ## Not reported
     A test with an `else`, or whose body leaves so that the code after it is the failure path; a result that is
     also returned, passed on or tested elsewhere; polling loops; parsing and lookups, where failing is an answer;
-    a comment that accepts the failure; clean-up; tests.
+    a comment that accepts the failure; clean-up; tests. A command or a lookup that only supplies a detail is a hint.
 
     ## Example
     ```javascript
@@ -54,14 +59,42 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
         condition = node.get(Slot.CONDITION)
         if not condition or not _MENTIONS_SUCCESS.search(unit.source.data, condition.start, condition.end):
             continue
-        subject = _operation_tested(unit, condition) if node.is_statement and not _has_else(node) else None
+        if not node.is_statement or _has_else(node):
+            continue
+        subject, shown = _operation_tested(unit, condition), quote(condition.text)
         if subject and not _has_failure_path(node, subject) and not _is_accepted(unit, node, subject):
-            yield Hit(
-                node,
-                f"Nothing happens when {quote(condition.text)} does not hold, so the failure goes unnoticed.",
-                "Add the failure path: raise or return the error, or show it to the user.",
-            )
+            message = f"Nothing happens when {shown} does not hold, so the failure goes unnoticed."
+            if _gathers_what_it_can(unit, node, subject):
+                yield Hit(node, f"{message} Is the result optional?", _REMEDY, Level.HINT)
+            else:
+                yield Hit(node, message, _REMEDY)
+        elif (subject := failed_response(condition)) and _leaves_silently(unit, node, subject):
+            yield Hit(node, f"When {shown}, the function only returns, so the failure goes unnoticed.", _REMEDY)
     yield from discarded_results(unit)
+
+
+def _gathers_what_it_can(unit: Unit, node: Node, subject: Node) -> bool:
+    """Whether it asks a command or a lookup for a detail, or success is one of several things that it wants."""
+    if unit.language.group in ("go", "rust") and any(map(tested_error_value, node.all(Slot.CONDITION))):
+        return not transfers_data(origin(subject)) and not _is_request(origin(subject))
+    uses = [one for test in node.all(Slot.CONDITION) for one in test.find(Kind.NAME) if one.text == subject.text]
+    return not all(map(reads_outcome, uses[1:])) or f"{subject.text}.stdout" in node.text
+
+
+def _is_request(call: Node) -> bool:
+    return re.search(r"(?i)http|client|api|reqwest|\bdb\b|repo", callee(call)) is not None
+
+
+def _leaves_silently(unit: Unit, node: Node, subject: Node) -> bool:
+    """Whether the one response to a failed request is to return nothing, or an empty collection."""
+    body, source = node.statements(), origin(subject)
+    if [one.kind for one in body] != [Kind.RETURN] or "unless" in node.words or source.kind is not Kind.CALL:
+        return False
+    if not all(map(is_empty_collection, body[0].children)) or not does_input_output(source):
+        return False
+    between = [one for one in unit.source.nodes[source.stop : node.index] if one.kind is Kind.NAME]
+    is_accounted_for = _is_read_elsewhere(subject, between) or has_reason_within(unit, node, node)
+    return not is_accounted_for and not _is_accepted(unit, node, subject)
 
 
 def _has_else(node: Node) -> bool:
@@ -102,6 +135,8 @@ def _has_failure_path(node: Node, subject: Node) -> bool:
         return True
     if body and body[-1].kind is Kind.RAISE:
         return True
+    if any(one.text == f"{subject.text} error" for one in scope.all(Slot.TYPE)):
+        return True  # Go returns a named result without naming it.
     first, last = origin(subject).stop, scope.stop
     outside = [one for one in node.source.nodes[first:last] if one.kind is Kind.NAME and not node.contains(one)]
     return _is_read_elsewhere(subject, outside) or _leaves_a_trace(node, outside)

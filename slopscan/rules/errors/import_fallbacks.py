@@ -2,10 +2,14 @@
 
 from collections.abc import Iterator
 
+from slopscan.patterns import regex
+from slopscan.project.manifests.distributions import likely_modules
+from slopscan.project.manifests.model import Manifest
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
+_CONDITIONAL = regex(r"(?i);|\b(markers|platform|python) *=|optional")
 _IMPORT_ERRORS = frozenset({"ImportError", "ModuleNotFoundError"})
 _ALWAYS_THERE = frozenset(
     """abc argparse ast asyncio base64 bisect calendar codecs collections configparser contextlib copy csv dataclasses
@@ -37,6 +41,24 @@ def import_fallbacks(unit: Unit) -> Iterator[tuple[Node, list[str]]]:
 def is_always_there(imported: str) -> bool:
     module, _, member = imported.rpartition(".")
     return imported in _ALWAYS_THERE or (module in _ALWAYS_THERE and member in _LONG_STANDING)
+
+
+def is_only_for_absence(handler: Node, modules: list[str]) -> bool:
+    """Whether it carries on without a package, rather than bridging two versions or saying what to install."""
+    if handler.find(Kind.IMPORT) or handler.find(Kind.RAISE) or "exit" in handler.text:
+        return False
+    flags = [one.text_of(Slot.TARGET).lower() for one in handler.statements() if one.text.endswith("= False")]
+    return all("." not in one or any(one.partition(".")[0].lower() in flag for flag in flags) for one in modules)
+
+
+def required_by(manifest: Manifest, module: str) -> str | None:
+    """The distribution that every install of the package brings for a module, on every platform."""
+    package = module.partition(".")[0]
+    for name in (one.name for one in manifest.dependencies if one.is_runtime):
+        if package in likely_modules(name):
+            line = manifest.text.split("\n")[manifest.place_of(name).line - 1]
+            return None if _CONDITIONAL.search(line) else name
+    return None
 
 
 def _imported(statement: Node) -> list[str]:

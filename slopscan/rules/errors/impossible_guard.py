@@ -1,16 +1,20 @@
-import re
 from collections.abc import Iterator
 
-from slopscan.findings import Level
+from msgspec import Struct
+
+from slopscan.facts.collector import Collector
+from slopscan.facts.repository import Repository
+from slopscan.findings import Level, Location
 from slopscan.patterns import regex
-from slopscan.rules.errors.guards import guards, settled_by
-from slopscan.rules.errors.import_fallbacks import import_fallbacks, is_always_there
+from slopscan.project.manifests.index import Manifests
+from slopscan.rules.errors.attribute_guards import settled_attributes
+from slopscan.rules.errors.guards import guards, is_only_annotated, settled_by
+from slopscan.rules.errors.import_fallbacks import import_fallbacks, is_always_there, is_only_for_absence, required_by
 from slopscan.rules.errors.reasons import has_reason_within
 from slopscan.rules.rule import Hit, rule
-from slopscan.syntax.definitions import Class, Function
-from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.source.roles import Role
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import callee, quote
+from slopscan.syntax.queries import locate, quote
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
@@ -18,21 +22,57 @@ _LANGUAGES = "python javascript go java csharp c cpp objc kotlin swift scala rub
 _EXPLAINS_A_GUARD = regex(
     r"(?i)run-?time|untyped|javascript|\bjs\b|caller|pickl|subclass|mock|legacy|compat|python 2|mypy|pyright|narrow"
 )
-_MAY_SEE_A_HALF_BUILT_OBJECT = regex(r"__\w+__|_?(close|clean_?up|shutdown|dispose|stop)")
 
 
-@rule(Unit, item=8, level=Level.WARNING, languages=_LANGUAGES)
-def impossible_guard(unit: Unit) -> Iterator[Hit]:
+class Check(Struct, frozen=True, array_like=True):
+    at: Location
+    test: str
+    reason: str
+    is_certain: bool
+
+
+class Fallback(Struct, frozen=True, array_like=True):
+    at: Location
+    modules: list[str]
+
+
+def _checks(unit: Unit) -> Iterator[Check]:
+    if unit.language.group not in _LANGUAGES.split():
+        return
+    attributes = ((test, reason, True) for test, reason in settled_attributes(unit))
+    for test, reason, is_certain in (*_settled_guards(unit), *attributes):
+        comments = unit.comments_between(test.line - 1, test.line + 1)
+        if not unit.is_test_code(test) and not any(_EXPLAINS_A_GUARD.search(one.text) for one in comments):
+            yield Check(locate(test), test.text, reason, is_certain)
+
+
+def _fallbacks(unit: Unit) -> Iterator[Fallback]:
+    for handler, modules in import_fallbacks(unit):
+        others = [module for module in modules if not is_always_there(module)]
+        is_installed = unit.role in (Role.SOURCE, Role.CLI) and not unit.path.endswith("setup.py")
+        may_be_idle = not others or (is_installed and is_only_for_absence(handler, others))
+        if may_be_idle and not has_reason_within(unit, handler, handler):
+            yield Fallback(locate(handler), modules)
+
+
+SETTLED_CHECKS = Collector("settled-checks", Check, _checks)
+IMPORT_FALLBACKS = Collector("import-fallbacks", Fallback, _fallbacks)
+
+
+@rule(Repository, item=8, level=Level.WARNING, languages=_LANGUAGES, needs=[SETTLED_CHECKS, IMPORT_FALLBACKS])
+def impossible_guard(repo: Repository) -> Iterator[Hit]:
     """A null, type or attribute check is ruled out by the declaration beside it.
 
     ## Why it matters
     The branch can never run, yet it tells the reader that the value may be missing, and the doubt spreads to
-    every caller. A fallback for a standard module that every Python has is the same.
+    every caller. A fallback for a standard module that every Python has, or for a dependency that the package
+    requires, is the same.
 
     ## Not reported
     A public function that rejects bad arguments, and the parameters of a library's public functions; optional
     parameters and variables that are assigned again; modules that depend on the platform or the version;
     attributes read during construction or clean-up; a comment that names the caller who breaks the rule; tests.
+    A test of a type that is only annotated, and not enforced, is a hint.
 
     ## Example
     ```python
@@ -47,60 +87,37 @@ def impossible_guard(unit: Unit) -> Iterator[Hit]:
         return sum(prices)
     ```
     """
-    for test, reason in (*_settled_guards(unit), *_settled_attributes(unit)):
-        comments = unit.comments_between(test.line - 1, test.line + 1)
-        if not unit.is_test_code(test) and not any(_EXPLAINS_A_GUARD.search(one.text) for one in comments):
-            yield Hit(
-                test,
-                f"The outcome of {quote(test.text)} is already known: {reason}.",
-                "Remove the check, or correct the declaration if the value can really differ.",
-            )
-    for handler, modules in import_fallbacks(unit):
-        if all(map(is_always_there, modules)) and not has_reason_within(unit, handler, handler):
-            names = listed(f"`{module}`" for module in modules)
-            message = f"This fallback never runs: every Python has {names}."
-            yield Hit(handler, message, "Import without the `try`, and remove what depended on the fallback.")
+    for check in repo.facts(SETTLED_CHECKS):
+        yield Hit(
+            check.at,
+            f"The outcome of {quote(check.test)} is already known: {check.reason}."
+            + ("" if check.is_certain else " Can a caller pass anything else?"),
+            "Remove the check, or correct the declaration if the value can really differ.",
+            level=None if check.is_certain else Level.HINT,
+            key=check.test,
+        )
+    for fallback in repo.facts(IMPORT_FALLBACKS):
+        if reason := _why_present(repo, fallback):
+            remedy = "Import without the `try`, and remove what depended on the fallback."
+            yield Hit(fallback.at, f"This fallback never runs: {reason}.", remedy, key=" ".join(fallback.modules))
 
 
-def _settled_guards(unit: Unit) -> Iterator[tuple[Node, str]]:
+def _why_present(repo: Repository, fallback: Fallback) -> str:
+    others = [module for module in fallback.modules if not is_always_there(module)]
+    if not others:
+        return f"every Python has {listed(f'`{module}`' for module in fallback.modules)}"
+    manifest = repo.once(Manifests).declared_for(fallback.at.path, "python").primary
+    # A requirements file has no way to mark a dependency as optional.
+    if not manifest or not manifest.name:
+        return ""
+    names = dict.fromkeys(required_by(manifest, module) for module in others)
+    return "" if None in names else f"{manifest.path} requires {listed(f'`{name}`' for name in names)}"
+
+
+def _settled_guards(unit: Unit) -> Iterator[tuple[Node, str, bool]]:
     reported: set[Node] = set()
     for guard in guards(unit):
         function = unit.function_around(guard.test)
         if function and guard.branch not in reported and (reason := settled_by(unit, function, guard)):
             reported.add(guard.branch)
-            yield guard.test, reason
-
-
-def _settled_attributes(unit: Unit) -> Iterator[tuple[Node, str]]:
-    for call in unit.nodes(Kind.CALL) if "hasattr(" in unit.source.text else ():
-        if len(call.children) != 3 or call.children[2].kind is not Kind.STRING or callee(call) != "hasattr":
-            continue
-        function, attribute = unit.function_around(call), call.children[2].unquoted
-        owner = _class_of(unit, function, call.children[1]) if function else None
-        if owner and _always_has(owner, attribute):
-            yield call, f"every `{owner.name}` has `{attribute}`"
-
-
-def _class_of(unit: Unit, function: Function, value: Node) -> Class | None:
-    if value.kind is Kind.SELF:
-        return None if _MAY_SEE_A_HALF_BUILT_OBJECT.fullmatch(function.name) else function.owner
-    parameter = next((one for one in function.parameters if one.text_of(Slot.TARGET) == value.text), None)
-    declared = parameter.text_of(Slot.TYPE) if parameter and not parameter.get(Slot.VALUE) else ""
-    return next((found for found in unit.classes if found.name == declared and not found.has(Trait.INTERFACE)), None)
-
-
-def _always_has(owner: Class, attribute: str) -> bool:
-    if re.search(rf"\bdel self\.{re.escape(attribute)}\b|delattr\(|__dict__|__[gs]etstate__", owner.node.text):
-        return False
-    if any(name.endswith("dataclass") for name in owner.decorators):
-        fields = (field for field in owner.fields if "init=False" not in field.text)
-        return any(field.text_of(Slot.TARGET) == attribute for field in fields)
-    constructor = next((one for one in owner.statements if Trait.CONSTRUCTOR in one.words), None)
-    for statement in constructor.statements() if constructor else ():
-        if any(callee(call).count(".") == 1 and call.find(Kind.SELF) for call in statement.find(Kind.CALL)):
-            return False
-        if statement.find(Kind.RETURN) or "super(" in statement.text:
-            return False
-        if statement.text_of(Slot.TARGET) == f"self.{attribute}" and statement.get(Slot.VALUE):
-            return True
-    return False
+            yield guard.test, reason, not is_only_annotated(unit, function, guard)

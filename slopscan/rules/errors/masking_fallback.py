@@ -2,23 +2,26 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.errors.assumed_success import assumed_successes
 from slopscan.rules.errors.broad import broad_catches
 from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used
-from slopscan.rules.errors.defaults import is_default, is_false, is_nothing
-from slopscan.rules.errors.excuses import is_answer, is_excused
+from slopscan.rules.errors.defaults import is_default, is_empty_collection, is_false, is_nothing
+from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
 from slopscan.rules.errors.operations import does_input_output, spoken
 from slopscan.rules.rule import Hit, rule
-from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
 
-_QUESTION = re.compile(
+_QUESTION = regex(
     r"(is|are|has|have|can|should|was|does|supports?|check|test|verify|validate|ping|probe|detect|matches|contains"
     r"|equals|eq)\b.*|.*\b(exists?|available|supported|valid|enabled|installed|healthy|health|alive|ready|running)\b.*"
 )
-_RECORDS_FAILURE = re.compile(r"(?i)err|fail|status|state|message|reason|code")
+_RECORDS_FAILURE = regex(r"(?i)err|fail|status|state|message|reason|code")
+_PARSER = regex(r"(parse|decode|deserialize|to)\b.*")
+_SENTINELS = frozenset({"-1", '""', "''"})
 _RESPONSE_BODY = frozenset({"json", "text"})
 
 
@@ -33,7 +36,9 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Handlers for a specific error; handlers that log or use the error, or whose result tells of the failure; a
     comment that gives the reason; predicates that answer "no"; functions whose name (`tryParse`, `getOrNull`) or
-    documentation promises the default; optional imports; clean-up; tests.
+    documentation promises the default; optional imports; clean-up; tests; a null that the next statement
+    tests, or that a parser gives for bad input. Null, false, -1 or `""` in place of a computation is a hint,
+    as are false where success gives true, a cache miss, a module's constant, and a verdict that is only copied.
 
     ## Example
     ```python
@@ -53,12 +58,15 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
         values = _substitutes(catch)
         if values and _masks(unit, catch, values) and not is_excused(unit, catch):
             shown = quote(", ".join(value.text for value in values))
+            is_doubtful = _is_doubtful(unit, catch, values[-1])
             yield Hit(
                 catch.node,
-                f"{catch.title} turns every failure into {shown}, and the error is lost.",
+                f"{catch.title} turns every failure into {shown}, and the error is lost."
+                + (" Could that hide a bug?" if is_doubtful else ""),
                 "Return the error to the caller."
                 if catch.form is Form.CHECK
                 else "Let the error reach the caller. If one error is expected, fall back for that one only.",
+                level=Level.HINT if is_doubtful else None,
             )
     yield from assumed_successes(unit)
 
@@ -109,12 +117,16 @@ def _state_reset(setter: Node) -> Sequence[Node]:
 def _masks(unit: Unit, catch: Catch, values: list[Node]) -> bool:
     function = unit.function_around(catch.whole)
     name, last = spoken(function.name) if function else "", values[-1]
+    if last.kind is Kind.BOOLEAN and not is_false(last) and name.startswith("should "):
+        return False
     if is_false(last) and (_QUESTION.fullmatch(name) or (function and function.name.endswith("?"))):
         return False
     if function and last.text in function.parameter_names:
         return False
-    is_exit_status = last.kind is Kind.NUMBER and last.text != "0" and name == "main"
-    if is_exit_status or last.text == "-1":
+    is_status = name == "main" or (last.text == "-1" and not catch.guards_input_output)
+    if is_status and last.text.lstrip("-").isdigit() and last.text != "0":
+        return False
+    if is_nothing(last) and catch.form is not Form.CHECK and (_PARSER.fullmatch(name) or _is_tested_next(catch, last)):
         return False
     if catch.form is Form.CHECK:
         return _check_masks(unit, catch, last)
@@ -122,7 +134,38 @@ def _masks(unit: Unit, catch: Catch, values: list[Node]) -> bool:
         return bool(catch.calls) and not is_answer(unit, catch)
     if catch.form is Form.CALLBACK and not _callback_masks(unit, catch, last):
         return False
-    return not (is_answer(unit, catch) and not _passes_for_data(last))
+    return not (is_answer(unit, catch) and not is_empty_collection(last))
+
+
+def _is_tested_next(catch: Catch, value: Node) -> bool:
+    assignment, following = value.enclosing(Kind.ASSIGN), catch.following
+    test = following.get(Slot.CONDITION) if following and following.kind is Kind.IF else None
+    return bool(assignment and test and assignment.text_of(Slot.TARGET) in (one.text for one in test.walk()))
+
+
+def _is_doubtful(unit: Unit, catch: Catch, value: Node) -> bool:
+    """A caller can tell a sentinel from a result, so the loss is certain only for input and output."""
+    if catch.form is Form.CHECK:
+        return False
+    if is_weighed(unit, catch) or is_answer(unit, catch) or _sets_a_constant(catch, value):
+        return True
+    if not (is_nothing(value) or is_false(value) or value.text in _SENTINELS):
+        return False
+    if _reports_by_boolean(catch, value) or any("cache" in part.text.lower() for part in catch.guarded):
+        return True
+    is_idiom = unit.language.group == "swift" and is_nothing(value)
+    return is_idiom or not catch.guards_input_output or is_last_resort(unit, catch)
+
+
+def _sets_a_constant(catch: Catch, value: Node) -> bool:
+    """A module that asks its environment for a version or a handle must load whatever the answer."""
+    is_at_top = catch.form is Form.CLAUSE and not catch.whole.enclosing(Kind.FUNCTION)
+    return is_at_top and value.kind in LITERALS and not catch.guards_input_output
+
+
+def _reports_by_boolean(catch: Catch, value: Node) -> bool:
+    results = (one.text_of(Slot.VALUE).lower() for part in catch.guarded for one in part.find(Kind.RETURN))
+    return is_false(value) and "true" in results
 
 
 def _check_masks(unit: Unit, catch: Catch, last: Node) -> bool:
@@ -147,7 +190,3 @@ def _callback_masks(unit: Unit, catch: Catch, last: Node) -> bool:
     if subject and called_name(subject) in _RESPONSE_BODY:
         return False
     return is_value_used(catch.whole) or not is_nothing(last)
-
-
-def _passes_for_data(value: Node) -> bool:
-    return value.kind in (Kind.LIST, Kind.MAP) and not value.children

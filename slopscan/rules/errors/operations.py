@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
+from slopscan.patterns import regex
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, dotted, is_logging, name_words
 
-_CLEAN_UP = re.compile(
+_CLEAN_UP = regex(
     r"(safe |try |force )?([af]?close|destruct|kill|killpg|terminate|dispose|disconnect|destroy|shut ?down|tear ?down"
     r"|quit|clean ?up|unlink|rmtree|rmdir|rimraf|abort|roll ?back|unsubscribe|unregister|unlock|unbind|detach|dealloc"
     r"|deinit|finalize|recycle|interrupt|un?mount)\b.*"
@@ -17,21 +18,22 @@ _CLEAN_UP = re.compile(
     r"|shutdown|hook))*"
     r"|(on|handle on|after) (destroy|close|exit|each|all)"
 )
-_DELETES_A_RECORD = re.compile(r"(?i)(api|axios|http|requests|repo|repository|service|db|prisma\.\w+)\.(delete|remove)")
+_DELETES_A_RECORD = regex(r"(?i)(api|axios|http|requests|repo|repository|service|db|prisma\.\w+)\.(delete|remove)")
 _AROUND_CLEAN_UP = frozenset("wait join flush sleep communicate waitpid await drain".split())
-_PROBE = re.compile(
+_PROBE = regex(
     r"(try|parse|is|has|can|lookup|strip)\b.*|.*\b(parse|exists)|atoi|atob|[lf]?stat( sync)?|access( sync)?"
     r"|(symlink )?metadata|realpath( sync)?|read ?link( sync)?|canonicalize|which|look path|var|getenv|require|import"
     r"|import module|for name|binary search.*|from utf 8|from str radix|to (str|int|long|double|float|boolean)"
     r"|recv( timeout)?|url|reg exp|stringify|decode uri( component)?|play|focus|(get|set) item|user home dir|getwd"
-    r"|current dir|hostname|rel|abs"
+    r"|current dir|hostname|rel|abs|define property|mkdir( sync)?|eval symlinks"
 )
-_TRANSFER = re.compile(
+_TRANSFER = regex(
     r"(save|write|insert|update|upsert|commit|send|post|put|upload|download|exec|execute|fetch|publish|persist|store"
     r"|charge|unmarshal|migrate|create|sync|notify|query(?! (un)?escape))\b.*|scan"
 )
-_RETRIEVAL = re.compile(r"(load|read|request|connect|find|list)\b.*|get|do")
-_REMOTE_GETTER = re.compile(r"(?i)(db|repo|repository|store|client|api|service)\.get")
+_RETRIEVAL = regex(r"(load|read|request|connect|find|list)\b.*|get|do")
+_REMOTE_CALL = regex(r"(?i)(store|client|api|service)\.get|(db|repo|repository|dao)\.\w|fetch$")
+_BEST_EFFORT = regex(r"(?i)analytics|telemetry|pre(fetch|load)|beacon|haptic|vibrate|scroll|\btrack(event)?\(")
 _PLUMBING = frozenset("then finally trim strip toString to_string as_str unwrap clone String now".split())
 
 
@@ -62,6 +64,12 @@ def only_logs(code: Iterable[Node]) -> bool:
     return bool(actions) and all(map(is_logging, actions))
 
 
+def is_best_effort(code: Iterable[Node]) -> bool:
+    """Whether the code only does what nobody waits for, such as telemetry or prefetching."""
+    actions = _actions(code)
+    return bool(actions) and all(_BEST_EFFORT.search(call.text.partition(",")[0]) for call in actions)
+
+
 def is_probe(calls: Iterable[Node]) -> bool:
     """Whether the calls only ask a question to which failing is an answer: is this a URL, does this file exist?"""
     names = [spoken(name) for name in map(operation, calls) if name not in _PLUMBING]
@@ -70,7 +78,7 @@ def is_probe(calls: Iterable[Node]) -> bool:
 
 def does_input_output(call: Node) -> bool:
     """Whether the name suggests storage or the network, where a failure is an accident and not an answer."""
-    is_remote = _REMOTE_GETTER.search(callee(call)) is not None
+    is_remote = _REMOTE_CALL.search(callee(call)) is not None
     return is_remote or transfers_data(call) or _RETRIEVAL.fullmatch(spoken(operation(call))) is not None
 
 

@@ -2,24 +2,26 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 
-_DIRECTIVE = re.compile(
+_DIRECTIVE = regex(
     r"(?i)noqa(:( ?[A-Z]+\d+,?)+)?|nosec( B\d+)?|pragma: no ?cover|(pylint|type|pyright): ?\S+|nolint\S*|NOSONAR|NOPMD"
     r"|(eslint|rubocop|swiftlint)[-:]disable\S*( [\w@/-]+)?|(istanbul|[cv]8) ignore \w+|@ts-\S+|biome-ignore \S+"
 )
-_UNFINISHED = re.compile(r"(?i)\W*(todo|fixme|xxx)\b")
-_DISMISSAL = re.compile(r"(?i)\b(ignor|swallow|suppress|skip|catch|handl)\w* (\S+ ){0,2}(error|failure|exception)s?\b")
-_JUSTIFICATION = re.compile(
+_UNFINISHED = regex(r"(?i)\W*(todo|fixme|xxx)\b")
+_DISMISSAL = regex(r"(?i)\b(ignor|swallow|suppress|skip|catch|handl)\w* (\S+ ){0,2}(error|failure|exception)s?\b")
+_JUSTIFICATION = regex(
     r"(?i)best[- ]effort|\boptional\b|fire[- ]and[- ]forget|\bnon-? ?(critical|fatal|essential)|\bharmless"
     r"|\bnot (critical|fatal|essential|important)|nice[- ]to[- ]have|\bcosmetic"
     r"|\b(must|should|do|can)( not|n't|not| never) (\w+ )?(fail|break|block|crash|stop|abort|raise|throw)"
     r"|\bnever (fails?|raises?|throws?|blocks?|breaks?)|\b(ok|okay|fine|safe) (to|if)\b|\b(may|might|can) (fail|not)"
     r"|\b(failures?|errors?) (here )?(is|are) (fine|ok|expected)|\bnext (poll|tick|run)"
+    r"|\b(handled|reported|logged|surfaced) (internally|elsewhere|upstream|above|below|by|in|via|through)\b"
 )
-_CAUSE = re.compile(
+_CAUSE = regex(
     r"(?i)\b(because|since|already|expected|clean-? ?up|invalid|malformed|corrupt\w*|missing|unsupported|unavailable"
     r"|offline|cancell?ed|retry|retried|not (?!needed|handled|used)\w+)\b"
 )
@@ -33,15 +35,17 @@ _FILLER = frozenset(
     occurs happens should shouldn't never happen don't care worry about whatever oh well safe instead avoid prevent
     crash crashes crashing even needed""".split()
 )
-_RETHROWING = re.compile(
+_RETHROWING = regex(
     r"(?i)\b(re-?(throw|raise)|throw|raise|propagat|bubbl|let|caller|calling|up|higher|level|same|original|code)\w*"
 )
 _MIN_TELLING_WORDS = 2
-_DOCUMENTED_FAILURE = re.compile(
+_DOCUMENTED_FAILURE = regex(
     r"(?is)\b(none|null|nil|undefined|false|empty|default|zero)\b.{0,40}\b(if|on|when)\b.{0,60}"
     r"\b(invalid|malformed|cannot|can't|could ?n|unable|unavailable|unreadable)"
     r"|\b(ignor|swallow|suppress)\w* (\w+ ){0,2}(error|exception|failure)|(errors|exceptions|failures) are ignored"
+    r"|\bbest[- ]effort|\bfall(s|ing)? ?back (to|on)\b.{0,80}\b(if|when)\b"
 )
+_DROPS_FAILURES = regex(r"(?i)\b(ignor|swallow|suppress)\w* (\w+ ){0,2}(error|exception|failure)")
 
 
 def gives_reason(text: str) -> bool:
@@ -77,8 +81,15 @@ def is_justified(unit: Unit, node: Node) -> bool:
     return any(_JUSTIFICATION.search(one.text) or _explains_dismissal(one.text) for one in comments)
 
 
+def tells_of_failure(text: str) -> bool:
+    """Whether it says when the operation fails, and not only what the operation is."""
+    return bool(_CAUSE.search(text) or re.search(r"(?i)\b(errors?|can't|cannot)\b", text)) and gives_reason(text)
+
+
 def documents_failure(unit: Unit, function: Function) -> bool:
-    """Whether its documentation tells callers that it does not fail."""
+    """Whether its documentation, or that of its class, tells callers that it does not fail."""
+    if function.owner and (above := unit.doc(function.owner)) and _DROPS_FAILURES.search(above.text):
+        return True
     doc = unit.doc(function)
     summary = doc.text.strip().partition("\n\n")[0] if doc else ""
     return bool(doc and (_DOCUMENTED_FAILURE.search(doc.text) or _JUSTIFICATION.search(summary)))

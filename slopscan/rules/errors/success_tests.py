@@ -2,20 +2,21 @@
 
 import re
 
+from slopscan.patterns import regex
 from slopscan.rules.errors.catches import nil_tested_error
 from slopscan.rules.errors.operations import spoken
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import unwrapped
 
-_SUCCESS = re.compile(r"(is )?(ok|success|successful|succeeded)( status code)?|is 2 xx successful")
-_HTTP_STATUS = re.compile(r"(get )?(status( code)?|(response )?code)")
-_HTTP_SUCCESS = re.compile(
+_SUCCESS = regex(r"(is )?(ok|success|successful|succeeded)( status code)?|is 2 xx successful")
+_HTTP_STATUS = regex(r"(get )?(status( code)?|(response )?code)")
+_HTTP_SUCCESS = regex(
     r"[\"']?20[0-4][\"']?|[(\[{](20\d,? ?)+[)\]}]|[\"'](ok|success)[\"']|(?i:.*(status|http|codes).*(ok|created))"
 )
-_EXIT_STATUS = re.compile(r"(get )?(return|exit|termination) ?(code|status|value)|wait for")
-_SUCCESS_CODE = re.compile(r"(CURLE|SQLITE|ESP|HAL)_OK")
-_OK_PATTERN = re.compile(r"Ok\(.*\)")
+_EXIT_STATUS = regex(r"(get )?(return|exit|termination) ?(code|status|value)|wait for")
+_SUCCESS_CODE = regex(r"(CURLE|SQLITE|ESP|HAL)_OK")
+_OK_PATTERN = regex(r"Ok\(.*\)")
 
 
 def tested_result(condition: Node) -> Node | None:
@@ -28,6 +29,16 @@ def tested_result(condition: Node) -> Node | None:
         elif subject := _subject(term):
             return subject
     return None
+
+
+def failed_response(condition: Node) -> Node | None:
+    """`res`, given `!res.ok` or `res.status != 200`."""
+    if condition.kind is Kind.UNARY and condition.operator == "!" and condition.children:
+        name, owner = _property(condition.children[0])
+        return owner if _SUCCESS.fullmatch(name) else None
+    left = condition.get(Slot.LEFT)
+    name, owner = _property(left) if left and condition.operator == "!=" else ("", None)
+    return owner if _HTTP_STATUS.fullmatch(name) and _HTTP_SUCCESS.fullmatch(condition.text_of(Slot.RIGHT)) else None
 
 
 def tested_error_value(condition: Node) -> Node | None:

@@ -3,9 +3,9 @@ from collections.abc import Iterator
 from slopscan.findings import Level
 from slopscan.rules.errors.broad import broad_catches
 from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used, receiver
-from slopscan.rules.errors.defaults import is_nothing
-from slopscan.rules.errors.excuses import is_answer, is_excused
-from slopscan.rules.errors.operations import transfers_data
+from slopscan.rules.errors.defaults import is_default, is_nothing
+from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
+from slopscan.rules.errors.operations import is_probe, transfers_data
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
@@ -32,7 +32,9 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Handlers for a specific error; a comment that gives the reason, which "ignore errors" does not; best-effort
     clean-up, such as a guarded close, delete or kill; optional imports; functions whose name or documentation
-    says that they do not fail; tests. A handler that moves on to another attempt is only a warning.
+    says that they do not fail; telemetry and prefetching; tests. In JavaScript, which cannot catch one kind of
+    error, a feature test or an attempt that another follows; elsewhere that attempt is a hint. Where only a value
+    is lost, or the silence is plainly meant, it is a warning or a hint.
 
     ## Example
     ```python
@@ -48,8 +50,10 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     """
     for catch in unit.once(broad_catches):
         if all(_does_nothing(catch, one) for one in catch.body) and not _is_acceptable(unit, catch):
-            level = Level.WARNING if _is_defensible(unit, catch) else None
-            yield Hit(catch.node, f"{catch.title} discards {_what_fails(catch)}.", _REMEDIES[catch.form], level=level)
+            level = _level(unit, catch)
+            question = " Is each of them harmless?" if level is Level.HINT else ""
+            message = f"{catch.title} discards {_what_fails(catch)}.{question}"
+            yield Hit(catch.node, message, _REMEDIES[catch.form], level=level)
 
 
 def _does_nothing(catch: Catch, statement: Node) -> bool:
@@ -75,6 +79,8 @@ def _is_acceptable(unit: Unit, catch: Catch) -> bool:
     if catch.form is Form.CALLBACK and _promise_lives_on(catch):
         return True
     if catch.form is Form.CHECK and _error_lives_on(catch):
+        return True
+    if catch.form is Form.CLAUSE and unit.language.group == "javascript" and _is_trial(catch):
         return True
     return _fails_afterwards(catch) or _is_harmless_question(unit, catch) or is_excused(unit, catch)
 
@@ -110,9 +116,7 @@ def _error_lives_on(catch: Catch) -> bool:
 
 def _fails_afterwards(catch: Catch) -> bool:
     """What follows the attempt, or its loop, raises an error of its own unless the attempt succeeded."""
-    following = next(
-        (one.next for one in (catch.whole, *catch.whole.ancestors()) if one.is_statement and one.next), None
-    )
+    following = catch.following
     if following and following.kind is Kind.IF and following.find(Kind.RAISE):
         assigned = {part.text_of(Slot.TARGET) for part in catch.guarded if part.kind is Kind.ASSIGN}
         if any(name.text in assigned for test in following.all(Slot.CONDITION) for name in test.find(Kind.NAME)):
@@ -123,11 +127,64 @@ def _fails_afterwards(catch: Catch) -> bool:
     return any(one and one.next and one.next.kind is Kind.RAISE for one in attempts)
 
 
-def _is_defensible(unit: Unit, catch: Catch) -> bool:
+def _level(unit: Unit, catch: Catch) -> Level:
+    """An error only where work is lost and nothing suggests that the author weighed that."""
+    if catch.form is Form.CLAUSE and unit.language.group == "python" and not catch.node.get(Slot.TYPE):
+        # A bare `except` also swallows Ctrl-C, whatever it guards.
+        return Level.ERROR if _loses_work(catch) else Level.WARNING
+    is_labelled = catch.variable in _DELIBERATE_NAMES and not any(map(transfers_data, catch.calls))
+    is_minor = (is_last_resort(unit, catch) or is_probe(catch.calls)) and not _loses_work(catch)
+    if is_labelled or is_minor or _is_trial(catch) or is_weighed(unit, catch) or _is_named_silence(catch):
+        return Level.HINT
+    if not _loses_work(catch) and not catch.guards_input_output:
+        return Level.HINT if unit.language.group == "javascript" else Level.WARNING
     leaves = any(one.kind in EXITS and one.type for one in catch.body)
-    tries_another_way = catch.whole.next is not None and any(part.kind is Kind.RETURN for part in catch.guarded)
-    is_deliberate = catch.form is Form.WRAPPER or catch.variable in _DELIBERATE_NAMES
-    return leaves or tries_another_way or is_deliberate or is_answer(unit, catch)
+    is_deliberate = leaves or catch.form is Form.WRAPPER or catch.variable in _DELIBERATE_NAMES
+    is_defensible = is_deliberate or is_answer(unit, catch) or is_last_resort(unit, catch)
+    return Level.WARNING if is_defensible or not _loses_work(catch) else Level.ERROR
+
+
+def _is_named_silence(catch: Catch) -> bool:
+    """`.catch(noop)` is how a library keeps a failure that it reports otherwise from counting as unhandled."""
+    is_named = catch.form is Form.CALLBACK and not catch.whole.all(Slot.ARGUMENT)[-1].get(Slot.BODY)
+    return is_named and not any(map(transfers_data, catch.calls))
+
+
+def _loses_work(catch: Catch) -> bool:
+    """Whether something is called for its effect, and not only to get a value."""
+    is_an_error_value = catch.form in (Form.CALLBACK, Form.CHECK)
+    is_bare_attempt = catch.form is Form.WRAPPER and catch.whole.kind is Kind.CALL and catch.whole.is_statement
+    return (
+        is_an_error_value
+        or is_bare_attempt
+        or any(transfers_data(call) or not is_value_used(call) for call in catch.calls)
+    )
+
+
+def _is_trial(catch: Catch) -> bool:
+    """Whether it only reads what may be missing, or is one of several ways to get a result."""
+    if catch.form not in (Form.CLAUSE, Form.WRAPPER):
+        return False
+    if not catch.calls:
+        return not catch.guards_input_output
+    if catch.whole.get(Slot.ELSE) and not any(map(transfers_data, catch.calls)):
+        return True
+    following = catch.following
+    parts = [node for part in catch.guarded for node in part.walk()]
+    if following and following.kind is Kind.IF and not any(map(transfers_data, catch.calls)):
+        assigned = {node.text_of(Slot.TARGET) for node in parts if node.kind is Kind.ASSIGN}
+        if any(name.text in assigned for test in following.all(Slot.CONDITION) for name in test.find(Kind.NAME)):
+            return True
+    if not any(node.kind is Kind.BREAK or _returns_a_result(catch, node) for node in parts):
+        return False
+    gives_up = not following or (following.kind is Kind.RETURN and all(map(is_default, following.children)))
+    return not gives_up or not catch.guards_input_output or catch.whole.enclosing(Kind.LOOP) is not None
+
+
+def _returns_a_result(catch: Catch, node: Node) -> bool:
+    """The last expression of a wrapper's block goes to the wrapper, not to the caller."""
+    is_for_wrapper = catch.form is Form.WRAPPER and Trait.IMPLICIT in node.words
+    return node.kind is Kind.RETURN and bool(node.children) and not is_for_wrapper
 
 
 def _what_fails(catch: Catch) -> str:

@@ -12,7 +12,7 @@ from slopscan.rules.errors.catches import (
 )
 from slopscan.rules.errors.reasons import explains_rethrow
 from slopscan.rules.rule import Hit, rule
-from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import callee
 from slopscan.syntax.unit import Unit
@@ -33,7 +33,8 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     A rethrow that keeps one error away from a broader handler after it; one that logs, wraps or cleans up first;
-    a comment that gives the reason. In Go, only a function whose sole check is followed by `return nil` counts.
+    a comment that gives the reason. In Go, only a function whose sole check is followed by `return nil` counts,
+    as a hint. A handler that turns a thrown error into a rejected promise.
 
     ## Example
     ```python
@@ -49,10 +50,12 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
     """
     for catch in (*clauses(unit), *callbacks(unit), *failure_arms(unit), *nil_checks(unit)):
         if _only_rethrows(catch) and _is_needless(unit, catch) and not explains_rethrow(unit, catch.node, catch.last):
+            is_idiom = unit.language.group == "go"
             yield Hit(
                 catch.node,
-                f"{catch.title} only passes the same error on.",
+                f"{catch.title} only passes the same error on.{' Is the check needed?' if is_idiom else ''}",
                 _REMEDIES.get(unit.language.group, "Remove the handler; the error reaches the caller without it."),
+                level=Level.HINT if is_idiom else None,
             )
 
 
@@ -68,9 +71,15 @@ def _only_rethrows(catch: Catch) -> bool:
         return thrown in ([], [caught], [caught, "__STACKTRACE__"])
     if statement.kind is not Kind.RETURN or len(values) != 1:
         return False
-    if callee(values[0]) in _FAILURE_MAKERS:
+    if callee(values[0]) in _FAILURE_MAKERS and not _makes_it_asynchronous(catch, values[0]):
         return [one.text for one in values[0].all(Slot.ARGUMENT)] == [catch.variable]
     return catch.node.kind is Kind.IF and values[0].text == catch.variable
+
+
+def _makes_it_asynchronous(catch: Catch, failure: Node) -> bool:
+    function = catch.whole.enclosing(Kind.FUNCTION)
+    is_rejection = catch.form is Form.CLAUSE and callee(failure) in ("Promise.reject", "Future.error")
+    return is_rejection and not (function and Trait.ASYNC in function.words)
 
 
 def _is_needless(unit: Unit, catch: Catch) -> bool:
