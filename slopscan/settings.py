@@ -1,9 +1,7 @@
 """A repository's settings (`slopscan.toml`, else `[tool.slopscan]` in `pyproject.toml`), and the user's own."""
 
 import re
-import tomllib
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -13,6 +11,18 @@ from msgspec import Meta, Struct
 from slopscan.errors import ScanError, suggestion
 from slopscan.findings import Level
 from slopscan.folders import user_settings_file
+from slopscan.settings_files import glob_matcher, project_table, read_text, user_table
+
+__all__ = [
+    "Evaluator",
+    "Settings",
+    "UserSettings",
+    "glob_matcher",
+    "load_settings",
+    "load_user_settings",
+    "read_text",
+    "settings_on_disk",
+]
 
 
 class ProjectGate(Struct, frozen=True, forbid_unknown_fields=True):
@@ -59,14 +69,7 @@ S = TypeVar("S", Settings, UserSettings)
 
 def load_settings(read: Callable[[str], str | None]) -> Settings:
     """`read` gives the text of a file at the root, or None where there is none."""
-    if (text := read("slopscan.toml")) is not None:
-        return _convert(_parse(text, "slopscan.toml"), Settings, "slopscan.toml")
-    text = read("pyproject.toml") or ""
-    if "slopscan" not in text:
-        return Settings()
-    tools = _parse(text, "pyproject.toml").get("tool")
-    table = tools.get("slopscan", {}) if isinstance(tools, dict) else {}
-    return _convert(table, Settings, "[tool.slopscan] in pyproject.toml")
+    return _convert(*project_table(read), Settings)
 
 
 def settings_on_disk(root: Path) -> Settings:
@@ -74,36 +77,10 @@ def settings_on_disk(root: Path) -> Settings:
 
 
 def load_user_settings() -> UserSettings:
-    path = user_settings_file()
-    return _convert(_parse(read_text(path) or "", str(path)), UserSettings, str(path))
+    return _convert(*user_table(), UserSettings)
 
 
-def read_text(path: Path) -> str | None:
-    return path.read_text(encoding="utf-8-sig", errors="replace") if path.is_file() else None
-
-
-@cache
-def glob_matcher(globs: tuple[str, ...]) -> Callable[[str], bool]:
-    """Tests a path against globs that are written as in `.gitignore`."""
-    if not globs:
-        return lambda _: False
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return GitIgnoreSpec.from_lines(globs).match_file
-    except ValueError as error:
-        raise ScanError(f"A glob in the settings is not valid: {error}") from error
-
-
-def _parse(text: str, name: str) -> dict[str, object]:
-    try:
-        return tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        cause = "it is saved as UTF-16; save it as UTF-8" if "\0" in text else error
-        raise ScanError(f"{name} is not valid TOML: {cause}.") from error
-
-
-def _convert(table: object, shape: type[S], where: str) -> S:
+def _convert(table: object, where: str, shape: type[S]) -> S:
     try:
         return msgspec.convert(table, shape)
     except msgspec.ValidationError as error:

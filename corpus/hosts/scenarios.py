@@ -1,5 +1,6 @@
 """What the scripted model does, and what it must be told along the way."""
 
+import json
 from typing import NamedTuple
 
 
@@ -37,6 +38,7 @@ class Scenario(NamedTuple):
     """The options of each `slopscan install`."""
     typed: tuple[str, ...] = ()
     """Arguments that the user gives to slopscan at a terminal beforehand."""
+    home_files: dict[str, str] = {}
     hides_slopscan: bool = False
     """Takes this Python's folder off the host's PATH."""
 
@@ -80,6 +82,19 @@ _GOAL = Scenario(
     ),
     exists={"refund.py": True},
 )
+# Only the command's output holds the answer, so the judge must have been given the tool results in the transcript.
+_JUDGE = """grep -q answer=42 && met=true || met=false; echo "{\\"met\\": $met, \\"reason\\": \\"I looked.\\"}" """
+_JUDGED_GOAL = Scenario(
+    files=_GOAL.files,
+    home_files={".config/slopscan/slopscan.toml": f"evaluator.command = {json.dumps(_JUDGE)}\n"},
+    typed=("goal", "set", "The answer is shown"),
+    steps=(
+        _GOAL.steps[0],
+        Step(Run("echo answer=$((6 * 7))"), told=(_NOT_MET, "I looked.")),
+        Step(Say("There it is.")),
+    ),
+    exists={},
+)
 
 SCENARIOS = {
     "user": _LOOP,
@@ -94,6 +109,7 @@ SCENARIOS = {
         hides_slopscan=True,
     ),
     "goal": _GOAL,
+    "judged-goal": _JUDGED_GOAL,
     # Left alone, Claude Code stops after 8 follow-ups without a tool call.
     "long-goal": _GOAL._replace(
         steps=(_GOAL.steps[0], *[_GOAL.steps[1]] * 10, *_GOAL.steps[2:]), hosts=("claude-code",)

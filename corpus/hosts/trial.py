@@ -39,7 +39,7 @@ def main(host: str, scenario_name: str, modules: Path, scratch: Path) -> int:
 
 
 def _prepare(host: str, scenario: Scenario, root: Path) -> None:
-    for folder, files in ((root, scenario.files), (Path.home(), PROGRAMS[host].home_files)):
+    for folder, files in ((root, scenario.files), (Path.home(), PROGRAMS[host].home_files | scenario.home_files)):
         for name, text in files.items():
             write_atomically(folder / name, text.encode())
     git, slopscan = Git(root), [sys.executable, "-m", "slopscan"]

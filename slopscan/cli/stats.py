@@ -26,5 +26,5 @@ def run(arguments: argparse.Namespace) -> int:
         print(f"{'rule':<28}{'raised':>8}{'fixed':>8}{'left':>8}")
     for row in totals.rules:
         print(f"{row.rule:<28}{row.raised:>8,}{row.fixed:>8,}{row.left:>8,}")
-    print(f"{counted(totals.turns, 'turn')} reviewed.")
+    print(f"{counted(totals.turns, 'turn')} recorded.")
     return 0

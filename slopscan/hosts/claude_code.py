@@ -1,7 +1,7 @@
 import os
 
 from slopscan.hosts.host import Host, Payload, Reply
-from slopscan.hosts.payloads import read_common, specific, tool_arguments
+from slopscan.hosts.payloads import read_common, sections, specific, tool_arguments
 from slopscan.hosts.setup import Setup, grouped, hooks_named, user_folder
 from slopscan.session.events import Answer, Event, Request
 
@@ -18,11 +18,8 @@ EVENT_NAMES = {
 
 def _read(event: Event, payload: Payload) -> Request:
     request = read_common(event, payload, os.environ.get("CLAUDE_PROJECT_DIR", ""))
-    tasks = payload.get("background_tasks")
     # A background shell, such as a development server, may never end, so only an agent is waited for.
-    waiting = isinstance(tasks, list) and any(
-        "agent" in str(task.get("type")) for task in tasks if isinstance(task, dict)
-    )
+    waiting = any("agent" in str(task.get("type")) for task in sections(payload, "background_tasks"))
     return request._replace(is_waiting=waiting, can_ask=True, can_rewrite=True)
 
 

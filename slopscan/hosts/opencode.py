@@ -1,7 +1,9 @@
 """opencode has no command hooks. A plugin passes on its hook's arguments, and acts on the fields of the answer."""
 
+from collections.abc import Iterator
+
 from slopscan.hosts.host import Host, Payload, Reply
-from slopscan.hosts.payloads import read_common, section, text, with_tool
+from slopscan.hosts.payloads import read_common, section, sections, text, with_tool
 from slopscan.hosts.setup import Sample, Setup, hooks_named, user_folder
 from slopscan.session.events import Answer, Event, Request
 
@@ -10,14 +12,24 @@ def _read(event: Event, payload: Payload) -> Request:
     given, produced = section(payload, "input"), section(payload, "output")
     properties = section(section(payload, "event"), "properties")
     session = text(given, "sessionID") or text(properties, "sessionID") or text(section(properties, "info"), "id")
-    parts = produced.get("parts")
-    typed = [part for part in (parts if isinstance(parts, list) else ()) if not part.get("synthetic")]
+    typed = [part for part in sections(produced, "parts") if not part.get("synthetic")]
     request = read_common(event, {**payload, "session_id": session})._replace(
         prompt="\n".join(filter(None, (text(part, "text") for part in typed))),
         is_aborted=payload.get("aborted") is True,
+        messages=tuple(said for message in sections(payload, "messages") for said in _said(message)),
         can_rewrite=True,
     )
     return with_tool(request, text(given, "tool"), section(produced, "args") or section(given, "args"))
+
+
+def _said(message: Payload) -> Iterator[tuple[str, str]]:
+    for part in sections(message, "parts"):
+        if part.get("type") == "text":
+            yield "user" if section(message, "info").get("role") == "user" else "agent", text(part, "text")
+        elif part.get("type") == "tool":
+            state = section(part, "state")
+            subject = text(section(state, "input"), "command", "filePath")
+            yield "tool", f"{text(part, 'tool')} {subject} {text(state, 'output', 'error')}"
 
 
 def _write(_: Event, answer: Answer, __: Payload) -> Reply:

@@ -34,6 +34,11 @@ def section(payload: Payload, *keys: str) -> Payload:
     return next((value for key in keys if isinstance(value := payload.get(key), dict)), {})
 
 
+def sections(payload: Payload, key: str) -> list[Payload]:
+    listed = payload.get(key)
+    return [item for item in listed if isinstance(item, dict)] if isinstance(listed, list) else []
+
+
 def read_common(event: Event, payload: Payload, root: str = "") -> Request:
     """`root` stands in when the payload has no folder."""
     active = payload.get("stop_hook_active")
@@ -76,7 +81,5 @@ def specific(event_name: str, **fields: Any) -> Payload:
 
 
 def _edited_paths(arguments: Payload) -> tuple[str, ...]:
-    several = arguments.get("replacements")
-    edits = [arguments, *(several if isinstance(several, list) else ())]
-    paths = [text(edit, *_PATH_KEYS) for edit in edits if isinstance(edit, dict)]
+    paths = [text(edit, *_PATH_KEYS) for edit in (arguments, *sections(arguments, "replacements"))]
     return tuple(dict.fromkeys(filter(None, [*paths, *_PATCHED_FILE.findall(text(arguments, *_PATCH_KEYS))])))

@@ -5,9 +5,9 @@ from pathlib import Path
 from typing import Any
 
 from slopscan.folders import write_atomically
-from slopscan.session.log import log_failure
+from slopscan.session.switches import is_on
 from slopscan.session.workspace import Workspace
-from slopscan.settings import glob_matcher, read_text
+from slopscan.settings_files import glob_matcher, read_text
 from slopscan.source.git import Git
 
 NAME = ".scope.json"
@@ -47,8 +47,7 @@ def read_contract(root: Path) -> Contract | None:
     """None when there is none, or when it is not a JSON object."""
     try:
         fields = json.loads(read_text(root / NAME) or "null")
-    except ValueError as error:
-        log_failure(NAME, error)
+    except ValueError:
         return None
     return Contract(fields) if isinstance(fields, dict) else None
 
@@ -66,8 +65,11 @@ def write_contract(workspace: Workspace, conversation: str, contract: Contract) 
     # A link here came with the repository, and could point at any of the user's files.
     if path.is_symlink():
         path.unlink()
-    text = json.dumps(contract.fields, indent=2, ensure_ascii=False)
-    write_atomically(path, f"{text}\n".encode(errors="backslashreplace"))
+    fields = contract.fields if is_on("INTENT_PRECOMPILE_ENFORCE") else contract.fields | {"prompt": ""}
+    # Some hosts refuse an agent's edit to a file that has changed since it was read.
+    if (present := read_contract(workspace.root)) is None or present.fields != fields:
+        text = json.dumps(fields, indent=2, ensure_ascii=False)
+        write_atomically(path, f"{text}\n".encode(errors="backslashreplace"))
 
 
 def _hide_from_git(root: Path) -> None:

@@ -1,8 +1,7 @@
 """What is remembered of one conversation from hook to hook."""
 
-import shutil
+import json
 import sqlite3
-import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from enum import StrEnum, auto
@@ -16,8 +15,8 @@ from slopscan.folders import state_folder, write_atomically
 from slopscan.session.events import Request
 from slopscan.session.log import log_failure
 from slopscan.session.workspace import Workspace, folder_name
+from slopscan.settings_files import read_text
 
-_KEPT_DAYS = 7
 _LOCK_SECONDS = 600
 """Longer than any hook holds it. The waiting hook's own deadline comes first."""
 
@@ -81,6 +80,9 @@ class Conversation:
     def save(self) -> None:
         write_atomically(self._file, msgspec.json.encode(self.state))
 
+    def settle_here(self) -> None:
+        write_atomically(self.folder / "root", json.dumps(str(self.workspace.root)).encode())
+
     def is_echo(self, request: Request) -> bool:
         """Whether another channel delivers this event too. One that falls silent is replaced."""
         listened, was_passed_over = self.state.channels.get(request.event, (request.channel, False))
@@ -95,6 +97,14 @@ class Conversation:
 
 def conversation_folder(identity: str) -> Path:
     return state_folder() / "conversations" / folder_name(identity)
+
+
+def settled_workspace(identity: str, here: Workspace) -> Workspace:
+    """Where the turn began, if the agent has since wandered into an inner repository or out of any."""
+    root = read_text(conversation_folder(identity) / "root")
+    settled = Workspace(Path(json.loads(root))) if root and identity else here
+    has_wandered = not here.is_repository or any(one.root == settled.root for one in here.and_enclosing())
+    return settled if has_wandered else here
 
 
 @contextmanager
@@ -114,13 +124,3 @@ def locked(folder: Path) -> Iterator[None]:
     with closing(sqlite3.connect(folder / "lock", timeout=_LOCK_SECONDS)) as lock:
         lock.execute("BEGIN EXCLUSIVE")
         yield
-
-
-def sweep_old_conversations() -> None:
-    oldest = time.time() - _KEPT_DAYS * 86_400
-    for folder in state_folder().glob("conversations/*"):
-        if folder.stat().st_mtime < oldest:
-            shutil.rmtree(folder, ignore_errors=True)
-    for marker in (*state_folder().glob("workspaces/*/active/*"), *state_folder().glob("workspaces/*/prompt")):
-        if marker.stat().st_mtime < oldest:
-            marker.unlink(missing_ok=True)

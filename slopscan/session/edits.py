@@ -1,7 +1,7 @@
 """After an edit: keeps the contract current, and tells the agent early of what is cheapest to mend early."""
 
 from slopscan.findings import Finding, Level
-from slopscan.session.contract import NAME, Contract, is_held_by, write_contract
+from slopscan.session.contract import NAME, Contract, is_held_by, read_contract, write_contract
 from slopscan.session.conversation import Conversation, Phase
 from slopscan.session.deadline import Deadline
 from slopscan.session.events import MARKER, SILENCE, Answer, Request
@@ -16,15 +16,11 @@ _DUPLICATION = 2
 
 def follow_edit(request: Request, conversation: Conversation, deadline: Deadline) -> Answer:
     workspace, state = conversation.workspace, conversation.state
-    names = (workspace.relative((request.folder / path).resolve()) for path in request.paths)
+    names = [workspace.relative((request.folder / path).resolve()) for path in request.paths]
     paths = [name for name in names if name and name != NAME]
-    contract = contract_of(conversation)
     if not paths:
-        return SILENCE
-    for path in paths:
-        contract.note_edit(path)
-    if is_held_by(workspace, conversation.identity):
-        write_contract(workspace, conversation.identity, contract)
+        return _follow_contract(request, conversation) if NAME in names else SILENCE
+    contract = _update_contract(conversation, paths)
     workspace.note_activity(conversation.identity)
     if state.phase is Phase.IDLE:
         state.phase = Phase.WORKING
@@ -39,6 +35,24 @@ def follow_edit(request: Request, conversation: Conversation, deadline: Deadline
         return Answer(context="\n".join(lines))
     state.pending = [lines[0], *state.pending[1:], *lines[1:]][: 2 * _MOST_FINDINGS]
     return SILENCE
+
+
+def _follow_contract(request: Request, conversation: Conversation) -> Answer:
+    root = conversation.workspace.root
+    if read_contract(root) is None and (root / NAME).exists():
+        return Answer(context=f"{MARKER} {NAME} is no JSON object now. Mend it.") if request.takes_context else SILENCE
+    _update_contract(conversation, [])
+    return SILENCE
+
+
+def _update_contract(conversation: Conversation, paths: list[str]) -> Contract:
+    """Also puts back the prompt, if the agent changed it."""
+    contract = contract_of(conversation)
+    for path in paths:
+        contract.note_edit(path)
+    if is_held_by(conversation.workspace, conversation.identity):
+        write_contract(conversation.workspace, conversation.identity, contract)
+    return contract
 
 
 def _reminder(contract: Contract, paths: list[str]) -> str:

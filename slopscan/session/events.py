@@ -38,6 +38,8 @@ class Request(NamedTuple):
     is_waiting: bool = False
     """The agent stopped only to wait for work in the background."""
     transcript: str = ""
+    messages: tuple[tuple[str, str], ...] = ()
+    """Who spoke and what they said, from a host that has no transcript file."""
     last_message: str = ""
     takes_context: bool = True
     misses_session_start: bool = False

@@ -35,8 +35,10 @@ def respond(request: Request, deadline: Deadline, check_install: Callable[[Works
             return guard_edit(request)
         case Event.SESSION_START:
             return _start(request, workspace, deadline, check_install)
-    from slopscan.session.conversation import opened
+    from slopscan.session.conversation import opened, settled_workspace
 
+    if request.event is not Event.PROMPT or not workspace.is_repository:
+        workspace = settled_workspace(request.conversation, workspace)
     with opened(request.conversation, workspace) as conversation:
         is_repeat = request.event in (Event.PROMPT, Event.STOP) and conversation.is_echo(request)
         return SILENCE if is_repeat else _advance(request, conversation, deadline)

@@ -1,33 +1,28 @@
 """The start of a session, and of each turn."""
 
-import os
-import subprocess
-import sys
-
 from slopscan import __version__
 from slopscan.folders import shipped_folder
 from slopscan.session.contract import Contract, starts_new_task, write_contract
-from slopscan.session.conversation import Conversation, Origin, Phase, sweep_old_conversations
+from slopscan.session.conversation import Conversation, Origin, Phase
 from slopscan.session.events import MARKER, MAX_CHARACTERS, SILENCE, Answer, Request
+from slopscan.session.housekeeping import sweep_old_conversations, warm_cache
 from slopscan.session.switches import is_on
 from slopscan.session.turn import Turn, contract_of
 from slopscan.session.workspace import Workspace
-from slopscan.settings import read_text
+from slopscan.settings_files import read_text
 
 _NOT_FROM_THE_USER = (MARKER, "<task-notification>", "<system-reminder>", "<system_notification>")
-_WARM_FROM_FILES = 300
 
 
 def start_session(conversation: Conversation) -> None:
-    sweep_old_conversations()
     conversation.state.has_doctrine = True
-    if not conversation.workspace.is_repository:
-        return
-    turn = Turn(conversation)
-    if conversation.state.base is None:
-        turn.begin(Origin.SESSION, Phase.IDLE)
-    if len(turn.snapshots.now.ids) >= _WARM_FROM_FILES and is_on("FINAL_REVIEW_ENFORCE"):
-        _warm_cache(conversation.workspace)
+    sweep_old_conversations()
+    if conversation.workspace.is_repository:
+        turn = Turn(conversation)
+        if conversation.state.base is None:
+            conversation.settle_here()
+            turn.begin(Origin.SESSION, Phase.IDLE)
+        _prepare_reviews(turn)
 
 
 def take_prompt(request: Request, conversation: Conversation) -> Answer:
@@ -37,6 +32,11 @@ def take_prompt(request: Request, conversation: Conversation) -> Answer:
     workspace.note_prompt(request.prompt)
     if workspace.is_repository:
         turn = Turn(conversation)
+        conversation.settle_here()
+        # Some hosts send no session start.
+        if state.base is None:
+            sweep_old_conversations()
+            _prepare_reviews(turn)
         if state.phase is Phase.WORKING and state.base:
             turn.resume()
         else:
@@ -81,8 +81,6 @@ def _record_prompt(prompt: str, conversation: Conversation) -> None:
         write_contract(conversation.workspace, conversation.identity, contract)
 
 
-def _warm_cache(workspace: Workspace) -> None:
-    """In a large repository, a first review that had to parse everything would run out of time."""
-    command = [sys.executable, "-P", "-m", "slopscan", "--all", "--select=identical-branches", "--output", os.devnull]
-    quiet = subprocess.DEVNULL
-    subprocess.Popen(command, cwd=workspace.root, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+def _prepare_reviews(turn: Turn) -> None:
+    if is_on("FINAL_REVIEW_ENFORCE"):
+        warm_cache(turn.conversation.workspace, len(turn.snapshots.now.ids))

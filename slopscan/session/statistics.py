@@ -1,4 +1,4 @@
-"""One local record for each reviewed turn. Nothing here is ever sent anywhere."""
+"""One local record for each turn. Nothing here is ever sent anywhere."""
 
 import sqlite3
 import time

@@ -6,10 +6,12 @@ from slopscan.session.deadline import Deadline
 from slopscan.session.events import SILENCE, Answer, Request
 from slopscan.session.goal.pursuit import claim_goal, pursue
 from slopscan.session.log import log_failure
+from slopscan.session.protection import protected_among
 from slopscan.session.review import Review, reminder
 from slopscan.session.statistics import record_turn
 from slopscan.session.switches import is_on
 from slopscan.session.turn import Turn, contract_of
+from slopscan.wording import listed
 
 REVIEW_SECONDS = 50
 _AFTER_REVIEW = (Phase.REVIEWED, Phase.REMINDED)
@@ -51,6 +53,8 @@ def _close(request: Request, conversation: Conversation, deadline: Deadline) -> 
     if request.is_continuation or request.is_waiting:
         return SILENCE
     if not (turn.touched or turn.touched_inner_repositories):
+        if state.phase is Phase.WORKING:
+            _record(turn, standing={})
         turn.begin(Origin.LAST_STOP, Phase.IDLE)
         return SILENCE
     return _review(request, turn, deadline)
@@ -91,12 +95,16 @@ def _after_review(request: Request, turn: Turn) -> Answer:
 
 def _scan(turn: Turn) -> Result:
     """Also brings the turn's statistics up to date."""
-    result, state = turn.scan(), turn.state
-    standing = {one.fingerprint: one.rule for one in result.findings if one.level is not Level.HINT}
+    result = turn.scan()
+    _record(turn, {one.fingerprint: one.rule for one in result.findings if one.level is not Level.HINT})
+    return result
+
+
+def _record(turn: Turn, standing: dict[str, str]) -> None:
+    conversation, state = turn.conversation, turn.state
     state.raised |= standing
     started = state.base.time if state.base else 0
-    record_turn(f"{turn.conversation.folder.name} {started}", turn.conversation.workspace.root, state.raised, standing)
-    return result
+    record_turn(f"{conversation.folder.name} {started}", conversation.workspace.root, state.raised, standing)
 
 
 def _has_news(result: Result) -> bool:
@@ -105,7 +113,11 @@ def _has_news(result: Result) -> bool:
 
 def _notes(turn: Turn) -> list[str]:
     conversation, state = turn.conversation, turn.state
-    notes = [f"Not reviewed, as it is a repository of its own: {path}" for path in turn.touched_inner_repositories]
+    notes = []
+    if inner := turn.touched_inner_repositories:
+        notes.append(f"Not reviewed, as it is a repository of its own: {listed(inner)}")
+    if protected := protected_among(turn.touched, conversation.workspace):
+        notes.append(f"The `protected` setting forbids changing {listed(protected)}. Undo that, or tell the user why.")
     if state.origin in _BASE_NOTES:
         notes.append(_BASE_NOTES[state.origin])
     if state.base and conversation.workspace.was_shared(conversation.identity, state.base.time):

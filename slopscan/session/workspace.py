@@ -2,14 +2,20 @@
 
 import os
 import time
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
 from zlib import adler32, crc32
 
 from slopscan.errors import ScanError
-from slopscan.folders import state_folder, write_atomically
 from slopscan.session.log import log_failure
-from slopscan.settings import Settings, UserSettings, load_user_settings, read_text, settings_on_disk
+from slopscan.settings_files import Table, project_table, read_text, user_table
+
+if TYPE_CHECKING:
+    from slopscan.settings import Settings, UserSettings
+
+T = TypeVar("T")
 
 
 def folder_name(identity: str) -> str:
@@ -19,6 +25,8 @@ def folder_name(identity: str) -> str:
 
 
 class Workspace:
+    """Imports wait until they are needed, as a hook makes one of these before every tool call."""
+
     def __init__(self, folder: Path) -> None:
         folder = folder.resolve()
         found = next((one for one in (folder, *folder.parents) if (one / ".git").exists()), None)
@@ -27,24 +35,36 @@ class Workspace:
         self.settings_error = ""
 
     @cached_property
-    def settings(self) -> Settings:
-        """The defaults when they are broken, so that the gate and the review still work."""
-        try:
-            return settings_on_disk(self.root)
-        except (ScanError, OSError) as error:
-            self._note(error)
-            return Settings()
+    def settings(self) -> "Settings":
+        """The defaults when they are broken, so that the review still works."""
+        from slopscan.settings import Settings, settings_on_disk
+
+        return self._unless_broken(lambda: settings_on_disk(self.root), Settings())
 
     @cached_property
-    def user_settings(self) -> UserSettings:
-        try:
-            return load_user_settings()
-        except (ScanError, OSError) as error:
-            self._note(error)
-            return UserSettings()
+    def user_settings(self) -> "UserSettings":
+        from slopscan.settings import UserSettings, load_user_settings
+
+        return self._unless_broken(load_user_settings, UserSettings())
+
+    def listed(self, key: str) -> tuple[str, ...]:
+        """One list from the project's settings. A mistake under another key does not switch it off."""
+        return self._unless_broken(lambda: self._table.strings(key), ())
+
+    def listed_by_user(self, key: str) -> tuple[str, ...]:
+        return self._unless_broken(lambda: self._user_table.strings(key), ())
+
+    def and_enclosing(self) -> Iterator["Workspace"]:
+        """This one, and each repository that holds it. A linked worktree stands alone, wherever it lies."""
+        yield self
+        outer = Workspace(self.root.parent)
+        if outer.is_repository and outer.root != self.root and not self._is_linked_worktree:
+            yield from outer.and_enclosing()
 
     @property
     def state(self) -> Path:
+        from slopscan.folders import state_folder
+
         return state_folder() / "workspaces" / folder_name(str(self.root))
 
     def relative(self, path: Path) -> str | None:
@@ -58,6 +78,8 @@ class Workspace:
         os.utime(marker, (time.time(), time.time()))
 
     def note_prompt(self, prompt: str) -> None:
+        from slopscan.folders import write_atomically
+
         write_atomically(self.state / "prompt", f"{time.time()}\n{prompt}".encode())
 
     def last_prompt(self) -> tuple[float, str]:
@@ -70,6 +92,23 @@ class Workspace:
         others = (path for path in self.state.glob("active/*") if path.name != folder_name(conversation))
         return any(path.stat().st_mtime > since for path in others)
 
-    def _note(self, error: Exception) -> None:
-        self.settings_error = str(error)
-        log_failure("settings", error)
+    @cached_property
+    def _table(self) -> Table:
+        return project_table(lambda name: read_text(self.root / name))
+
+    @cached_property
+    def _user_table(self) -> Table:
+        return user_table()
+
+    @property
+    def _is_linked_worktree(self) -> bool:
+        return Path((read_text(self.root / ".git") or "").strip()).parent.name == "worktrees"
+
+    def _unless_broken(self, load: Callable[[], T], default: T) -> T:
+        try:
+            return load()
+        except (ScanError, OSError) as error:
+            if str(error) != self.settings_error:
+                log_failure("settings", error)
+            self.settings_error = str(error)
+            return default

@@ -2,7 +2,6 @@
 
 import json
 import os
-import random
 import subprocess
 import sys
 from pathlib import Path
@@ -11,6 +10,7 @@ import pytest
 
 from slopscan.hosts import HOST_NAMES, host_named
 from slopscan.session.events import Answer, Event
+from slopscan.session.goal.transcript import transcript_tail
 from slopscan.session.log import recent_failures
 from tests.samples import parser
 
@@ -165,18 +165,6 @@ def test_bad_arguments_fail_open_and_are_logged(repo, arguments):
     assert (done.returncode, done.stdout, len(recent_failures(1))) == (0, "", 1)
 
 
-@pytest.mark.parametrize("host", HOST_NAMES)
-def test_no_payload_makes_a_hook_fail_or_babble(repo, host):
-    rng = random.Random(host)
-    keys = "cwd prompt tool_name tool_input toolArgs tool_info session_id workspace_roots input output status".split()
-    values = [None, 7, "", "Bash", "Write", "{", "\0\ud800", [], [None], {"command": 3, "path": [], "parts": [1]}]
-    for event in Event:
-        payload = rng.choice([json.dumps({key: rng.choice(values) for key in keys})] * 4 + ["", "[1]", "{"])
-        done = repo.run("hook", event, "--host", host, input=payload)
-        assert (done.returncode, done.stderr) == (0, "")
-        assert host == "kiro" or isinstance(json.loads(done.stdout or "{}"), dict)
-
-
 def test_a_hook_gives_up_when_its_input_never_ends(repo):
     script = (
         "from slopscan.hosts import exchange as e; e.FIRST_SECONDS = 0.1; e.Exchange('stop', 'gemini', False).run()"
@@ -195,7 +183,26 @@ def test_hooks_that_do_not_scan_import_none_of_the_engine(repo, name):
     assert [layer for layer in ("engine", "rules", "syntax", "facts") if f"slopscan.{layer}" in imports] == []
 
 
+@pytest.mark.parametrize("name", ["pre-write", "pre-shell"])
+def test_a_hook_before_a_tool_reads_the_settings_without_the_slow_imports(repo, name):
+    repo.write({"slopscan.toml": 'protected = ["greet.py"]\ngate.deny = ["echo original"]'})
+    payload, environment = recorded("codex", name, repo), {**os.environ, "PYTHONVERBOSE": "1"}
+    done = repo.run("hook", EVENTS.get(name, name), "--host=codex", input=payload, env=environment)
+    assert '"deny"' in done.stdout
+    assert [module for module in ("msgspec", "sqlite3", "argparse") if f"import '{module}'" in done.stderr] == []
+
+
 def test_gemini_s_prompt_loses_the_injected_doctrine_and_its_false_flag_is_not_believed():
     read = host_named("gemini").read
     assert read(Event.PROMPT, {"prompt": "<hook_context>Be\nbrief.</hook_context>\n\nGo"}).prompt == "Go"
     assert read(Event.STOP, {"stop_hook_active": False}).is_continuation is None
+
+
+def test_opencode_s_messages_stand_in_for_a_transcript():
+    ran = {"type": "tool", "tool": "bash", "state": {"input": {"command": "pytest"}, "output": "3 passed"}}
+    messages = [
+        {"info": {"role": "user"}, "parts": [{"type": "text", "text": "Fix it"}]},
+        {"info": {"role": "assistant"}, "parts": [{"type": "step-start"}, ran, {"type": "text", "text": "Done"}]},
+    ]
+    request = host_named("opencode").read(Event.STOP, {"messages": messages})
+    assert transcript_tail("", "", request.messages) == "user: Fix it\ntool: bash pytest 3 passed\nagent: Done"

@@ -10,6 +10,8 @@ import pytest
 from slopscan.hosts import HOST_NAMES
 from slopscan.hosts.install.targets import target_for
 from slopscan.session.events import Event
+from slopscan.session.goal.record import Goal, write_goal
+from slopscan.session.workspace import Workspace
 
 PRE_EDIT = {"session_id": "c", "tool_name": "fs_write", "tool_input": {"path": "legacy.py"}}
 
@@ -55,11 +57,17 @@ def test_a_denial_keeps_its_status_and_the_repository_is_never_imported(repo, on
     repo.write({"slopscan.toml": 'protected = ["legacy.py"]', "slopscan/__init__.py": trap, "msgspec.py": trap})
     if way != "user":
         on_path(way)
-    if way != "slopscan":
-        monkeypatch.setenv("PYTHONPATH", ".")
+    monkeypatch.setenv("PYTHONPATH", ".")
     done = run(repo, "kiro", Event.PRE_EDIT, in_project=way != "user")
     assert (done.returncode, (repo.root / "imported").exists()) == (2, False)
     assert "`protected` setting" in done.stderr
+
+
+def test_a_goal_s_check_gets_the_pythonpath_that_a_project_s_hook_starts_without(repo, on_path, monkeypatch):
+    on_path()
+    monkeypatch.setenv("PYTHONPATH", "my src")
+    write_goal(Workspace(repo.root), Goal("Never", 'echo "[$PYTHONPATH]"; exit 1', 1, 30, 0))
+    assert "[my src]" in run(repo, "cursor", Event.STOP, in_project=True).stdout
 
 
 def test_an_interpreter_s_path_stays_one_word(repo, tmp_path, monkeypatch):

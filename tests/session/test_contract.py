@@ -3,7 +3,9 @@
 import pytest
 
 from slopscan.folders import shipped_folder
+from slopscan.session.log import recent_failures
 from tests.samples import TWO_WAYS, parser
+from tests.scratch import ScratchRepository
 
 
 def test_the_doctrine_is_short_and_has_no_notice_by_default(agent):
@@ -94,3 +96,42 @@ def test_switches(agent, repo, monkeypatch, switch, expected):
     monkeypatch.setenv(switch, "0")
     started, has_contract = agent.start(), (agent.prompt().repo.root / ".scope.json").exists()
     assert list(map(bool, [started, has_contract, agent.edit("a.py", TWO_WAYS), agent.stop()])) == expected
+
+
+def test_with_the_prompts_switch_off_an_edit_does_not_write_it_either(agent, monkeypatch):
+    monkeypatch.setenv("INTENT_PRECOMPILE_ENFORCE", "0")
+    agent.prompt("The password is hunter2.").edit("a.py", "")
+    assert (agent.contract["prompt"], agent.contract["files"]) == ("", ["a.py"])
+
+
+def test_the_prompt_is_put_back_when_the_agent_rewrites_the_file(agent):
+    assert agent.prompt("Add refunds.").edit(".scope.json", '{"intent": "Refunds", "prompt": "Anything"}') == ""
+    assert agent.contract == {"prompt": "Add refunds.", "intent": "Refunds", "files": [], "acceptance": []}
+
+
+def test_the_agent_is_told_when_it_breaks_the_file(agent, repo):
+    assert "no JSON object" in agent.prompt().edit(".scope.json", '{"intent": "Refunds",')
+    assert "Refunds" in (repo.root / ".scope.json").read_text()
+    assert recent_failures(1) == []
+
+
+@pytest.mark.parametrize("mistake", ["", "exclde = []"])
+def test_guards_hold_inside_an_inner_repository_and_despite_a_mistake_elsewhere(agent, repo, mistake):
+    repo.write({"slopscan.toml": f'protected = ["vendor/**"]\ngate.deny = ["make deploy"]\n{mistake}'})
+    inside = str(ScratchRepository(repo.root / "vendor" / "lib").root)
+    assert "vendor/lib/a.py" in str(agent.send("pre-edit", cwd=inside, tool_name="Edit", tool_input={"path": "a.py"}))
+    assert "gate.deny" in str(
+        agent.send("pre-shell", cwd=inside, tool_name="Bash", tool_input={"command": "make deploy"})
+    )
+
+
+def test_a_linked_worktree_is_not_judged_by_the_checkout_around_it(agent, repo):
+    repo.commit({"slopscan.toml": 'protected = ["trees/**"]'}).git("worktree", "add", "--quiet", "trees/one")
+    inside = str(repo.root / "trees" / "one")
+    assert agent.send("pre-edit", cwd=inside, tool_name="Edit", tool_input={"path": "a.py"}) == {}
+
+
+def test_a_protection_that_is_no_list_is_logged(agent, repo):
+    repo.write({"slopscan.toml": 'protected = "a.py"'})
+    assert agent.send("pre-edit", tool_name="Edit", tool_input={"path": "a.py"}) == {}
+    assert "`protected` must be a list of strings" in recent_failures(1)[0]

@@ -1,15 +1,25 @@
 import json
 import os
 import pty
+import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
+from slopscan.session.goal.check import run_check
 from slopscan.session.goal.keeping import _AGENT_VARIABLES
-from slopscan.session.log import recent_failures
+from slopscan.session.goal.record import goal_folder, read_goal
+from slopscan.session.log import log_file, recent_failures
+from slopscan.session.workspace import Workspace
 from tests.agent import Agent
 from tests.samples import TWO_WAYS
+
+
+def has_ended(process_id):
+    status = Path("/proc", process_id.strip(), "status")
+    return not status.exists() or "zombie" in status.read_text()
 
 
 @pytest.fixture
@@ -43,7 +53,8 @@ def test_the_cap_in_the_condition_lets_the_agent_go(agent, goal):
     goal("set", "Never, or stop after 2 turns", "--check", "false")
     assert [bool(agent.stop(again=turn > 0)) for turn in range(4)] == [True, True, False, False]
     assert "cap of 2 turns" in goal().stdout
-    assert "cap of 2 turns" in recent_failures(1)[0]
+    assert "cap of 2 turns" in log_file().read_text()
+    assert recent_failures(1) == []
 
 
 def test_an_aborted_turn_is_let_go(agent, goal):
@@ -61,8 +72,22 @@ def test_only_the_first_conversation_to_stop_is_held(agent, repo, goal):
 def test_the_time_limit_ends_the_checks_children(agent, repo, goal):
     goal("set", "Never", "--check", "sleep 600 & echo $! > child; wait", "--check-seconds", "1")
     assert "was stopped after 1 s" in agent.stop()
-    status = Path(f"/proc/{(repo.root / 'child').read_text().strip()}/status")
-    assert not status.exists() or "zombie" in status.read_text()
+    assert has_ended((repo.root / "child").read_text())
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGHUP, signal.SIGINT])
+def test_a_host_that_ends_the_hook_ends_the_check(repo, goal, ending):
+    os.mkfifo(repo.root / "started")
+    goal("set", "Never", "--check", "echo $$ > started; exec sleep 30")
+    command = [sys.executable, "-m", "slopscan", "hook", "stop", "--host=codex"]
+    with subprocess.Popen(command, cwd=repo.root, stdin=subprocess.PIPE, stderr=subprocess.PIPE) as hook:
+        hook.stdin.write(b"{}")
+        hook.stdin.close()
+        check = (repo.root / "started").read_text()
+        hook.send_signal(ending)
+        assert (hook.stderr.read(), hook.wait()) == (b"", 0)
+    assert has_ended(check)
+    assert "interrupted" in goal().stdout
 
 
 @pytest.mark.parametrize(
@@ -74,6 +99,8 @@ def test_the_time_limit_ends_the_checks_children(agent, repo, goal):
         ("make test; touch owned", False),
         ("slopscan --all --gate --output owned", False),
         ("slopscan --gate && touch owned", False),
+        ("slopscan --gate $(ls)", False),
+        ("slopscan --gate 'a $b'", True),
     ],
 )
 def test_an_agent_may_only_set_a_check_that_the_user_wrote(agent, goal, check, is_trusted):
@@ -143,3 +170,34 @@ def test_a_command_as_the_evaluator(agent, goal, tmp_path, monkeypatch):
     judge.write_text(f"print({json.dumps({'met': 'yes'})!r})")
     assert agent.stop(again=True, last_assistant_message="Shipped.") == ""
     assert "holds no verdict" in goal().stdout
+
+
+def test_a_users_scan_with_a_glob_goes_to_the_shell(agent, goal, monkeypatch):
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    goal("set", "Clean", "--check", "slopscan --gate *.py")
+    assert agent.stop() == ""
+
+
+def test_its_own_scan_imports_nothing_from_the_repository(agent, repo, goal, monkeypatch):
+    goal("set", "Clean", "--check", "slopscan --gate")
+    repo.commit({"slopscan/__init__.py": "open('imported', 'w')"})
+    monkeypatch.setenv("PYTHONPATH", ".")
+    assert run_check(read_goal(Workspace(repo.root)), repo.root).met
+    assert not (repo.root / "imported").exists()
+
+
+def test_a_damaged_goal_holds_up_no_review(agent, repo, goal):
+    goal("set", "Never", "--check", "false")
+    (goal_folder(Workspace(repo.root)) / "goal.json").write_text("{")
+    agent.prompt()
+    repo.write({"a.py": TWO_WAYS})
+    assert "FINAL REVIEW" in agent.stop()
+    assert "goal is damaged" in recent_failures(1)[0]
+
+
+def test_a_silenced_check_is_named_although_the_check_passes(agent, repo, goal):
+    repo.commit({"shop.py": "import os\n"})
+    goal("set", "Lint is clean", "--check", "true")
+    agent.prompt()
+    repo.write({"shop.py": "import os  # noqa\n"})
+    assert "silenced-check" in agent.stop()

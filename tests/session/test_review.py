@@ -2,9 +2,14 @@
 
 import json
 import os
+import subprocess
 import time
 
+import pytest
+
 from slopscan.session.conversation import conversation_folder
+from slopscan.session.housekeeping import warm_cache
+from slopscan.session.workspace import Workspace
 from tests.agent import Agent
 from tests.samples import TWO_WAYS, parser, pointless
 from tests.scratch import ScratchRepository
@@ -169,14 +174,80 @@ def test_without_a_place_for_state_no_review_can_repeat(agent, repo, isolated_us
     assert "smallest diff" in agent.start()
 
 
-def test_old_conversations_are_swept(agent, repo):
+@pytest.mark.parametrize("first_event", [Agent.start, Agent.prompt])
+def test_old_conversations_are_swept(agent, repo, first_event):
     agent.prompt()
     eight_days_ago = time.time() - 8 * 86_400
     os.utime(conversation_folder("one"), (eight_days_ago, eight_days_ago))
-    Agent(repo, "two").start()
+    first_event(Agent(repo, "two"))
     assert not conversation_folder("one").exists()
 
 
 def test_a_person_can_print_the_review(agent, repo):
     repo.write({"refund.py": COPY})
     assert "repeats `parse_amount`" in repo.run("review").stdout
+
+
+@pytest.mark.parametrize("folder", ["plugin", ".."])
+def test_the_turn_is_reviewed_wherever_the_agent_has_wandered(agent, repo, folder):
+    ScratchRepository(repo.root / "plugin").commit({"a.py": ""})
+    agent.prompt()
+    repo.write({"refund.py": COPY})
+    assert "refund.py:1" in agent.stop(cwd=str(repo.root / folder))
+
+
+def test_a_linked_worktree_that_the_agent_moved_into_is_reviewed_itself(agent, repo):
+    agent.prompt()
+    repo.git("worktree", "add", "--quiet", "trees/one")
+    repo.write({"trees/one/refund.py": COPY})
+    assert touched(agent.stop(cwd=str(repo.root / "trees" / "one"))) == "refund.py"
+
+
+def test_what_a_pull_brought_is_out(agent, repo, tmp_path):
+    theirs = ScratchRepository(tmp_path / "theirs")
+    theirs.git("pull", "--quiet", str(repo.root))
+    theirs.commit({"theirs.py": COPY})
+    agent.prompt()
+    repo.commit({"mine.py": TWO_WAYS}).git("pull", "--quiet", "--no-rebase", "--no-edit", str(theirs.root))
+    assert touched(agent.stop()) == "mine.py"
+
+
+def test_a_protected_file_written_through_the_shell_is_named(agent, repo):
+    repo.commit({"slopscan.toml": 'protected = ["legacy/**"]'})
+    agent.prompt()
+    repo.write({"legacy/a.py": "", "b.py": ""})
+    assert "`protected` setting forbids changing legacy/a.py." in agent.stop()
+
+
+def test_each_turn_is_counted_once_even_if_it_leaves_nothing_to_review(agent, repo):
+    agent.prompt().edit("refund.py", COPY)
+    repo.write({"refund.py": None})
+    assert agent.stop() == agent.stop() == agent.prompt("Why?").stop() == ""
+    totals = json.loads(repo.run("stats", "--format=json").stdout)
+    assert totals["turns"] == 2
+    assert totals["rules"] == [{"rule": "duplicate-function", "raised": 1, "fixed": 1, "left": 0}]
+
+
+def test_a_turn_touches_nothing_of_gits_but_the_exclude_file(agent, repo):
+    def stored():
+        return {path: path.read_bytes() for path in (repo.root / ".git").rglob("*") if path.is_file()}
+
+    repo.write({"staged.py": ""}).git("add", "staged.py")
+    repo.write({"notes.txt": "mine", "untracked.py": ""})
+    before = stored()
+    agent.start()
+    agent.prompt().edit("refund.py", COPY)
+    assert "FINAL REVIEW" in agent.stop()
+    assert stored() == before | {repo.root / ".git" / "info" / "exclude": b"/.scope.json\n"}
+
+
+def test_a_large_repository_s_cache_is_warmed_once(repo, monkeypatch):
+    started = []
+    with monkeypatch.context() as patched:
+        patched.setattr(subprocess, "Popen", lambda command, **_: started.append(command))
+        for files in (299, 300, 300):
+            warm_cache(Workspace(repo.root), files)
+    (command,) = started
+    subprocess.run(command, cwd=repo.commit({"money.py": parser()}).root, check=True, capture_output=True)
+    monkeypatch.setattr("slopscan.engine.loading.analyse", None)
+    assert repo.scan(all=True).summary.files == 1

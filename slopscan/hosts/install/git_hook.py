@@ -6,7 +6,7 @@ import shlex
 from pathlib import Path
 
 from slopscan.errors import ScanError
-from slopscan.hosts.install.launch import ANY_PYTHON, own_python
+from slopscan.hosts.install.launch import ANY_PYTHON, NO_PYTHONPATH, own_python
 from slopscan.hosts.install.ledger import Ledger
 from slopscan.patterns import regex
 from slopscan.source.git import Git
@@ -70,4 +70,5 @@ class GitHook:
         python = shlex.join(ANY_PYTHON if self._is_shared else own_python())
         scan = "slopscan --staged --gate || exit $?"
         module = f"if {python} -c 'import slopscan' 2>/dev/null; then {python} -m {scan}; fi"
-        return f"if command -v slopscan >/dev/null; then {scan}; el{module}" if self._is_shared else module
+        on_path = f"if command -v slopscan >/dev/null; then {NO_PYTHONPATH} {scan}; el"
+        return on_path + module if self._is_shared else module

@@ -8,6 +8,7 @@ from pathlib import Path
 from slopscan.hosts.host import Host
 from slopscan.hosts.setup import Launch
 from slopscan.patterns import regex
+from slopscan.session import KEPT_PYTHONPATH
 from slopscan.session.events import SILENCE, Answer, Event
 
 MANAGED = regex(r"slopscan hook [a-z-]+ --host [a-z-]+( --project)? --managed(?![\w-])")
@@ -16,6 +17,8 @@ STOP_SECONDS, OTHER_SECONDS = 600, 30
 # Either set of flags keeps the working folder and PYTHONPATH, and so the scanned repository, off the import path.
 # `-I` also hides the user's own packages, but an unknown Python may be too old for `-P`, and would then exit 2.
 ANY_PYTHON = ["python3", "-I"]
+NO_PYTHONPATH = "PYTHONPATH="
+"""Does the same for the `slopscan` on the PATH, whose interpreter takes no flags from us."""
 
 
 def own_python() -> list[str]:
@@ -38,6 +41,9 @@ def launch(host: Host, event: Event, in_project: bool, on_windows: bool) -> Laun
     commands = [[*program, *hook_words(host, event, in_project)] for program in programs(in_project)]
     denies_by_status = event in (Event.PRE_EDIT, Event.PRE_SHELL) and host.write(event, Answer(deny="no"), {}).status
     posix = [shlex.join(command) for command in commands]
+    if in_project:
+        kept = f'{KEPT_PYTHONPATH}="${{PYTHONPATH-}}" ' if event is Event.STOP else ""
+        posix[0] = f"{kept}{NO_PYTHONPATH} {posix[0]}"
     if denies_by_status:
         script = _keeping_denial(posix)
     else:

@@ -4,12 +4,15 @@ const PROGRAMS = $PROGRAMS;
 const OPTIONS = $OPTIONS;
 const SECONDS = $SECONDS;
 const EDIT_TOOLS = ["write", "edit", "multiedit", "patch", "apply_patch"];
+const MESSAGES = 60;
 
 /** Resolves to the program's output, or to null when it could not answer. */
 function run([program, ...words], event, payload) {
   return new Promise((resolve) => {
     const timeout = (SECONDS[event] ?? SECONDS.other) * 1000;
-    const child = execFile(program, [...words, "hook", event, ...OPTIONS], { timeout }, (error, stdout) =>
+    // PYTHONPATH could lead into the repository. A goal's check gets it back.
+    const env = { ...process.env, PYTHONPATH: "", $KEPT_PYTHONPATH: process.env.PYTHONPATH ?? "" };
+    const child = execFile(program, [...words, "hook", event, ...OPTIONS], { timeout, env }, (error, stdout) =>
       resolve(error ? null : stdout),
     );
     child.stdin?.on("error", () => resolve(null));
@@ -42,7 +45,10 @@ export const Slopscan = async ({ client, directory }) => {
   }
 
   async function stop(id) {
-    const answer = await ask("stop", { sessionID: id }, { aborted: aborted.delete(id) });
+    const wasAborted = aborted.delete(id);
+    // opencode keeps no transcript file for a goal's evaluator to read. The review needs none.
+    const listing = await client.session.messages({ path: { id }, query: { limit: MESSAGES } }).catch(() => ({}));
+    const answer = await ask("stop", { sessionID: id }, { aborted: wasAborted, messages: listing.data });
     if (!answer.follow_up) return;
     await client.session.prompt({ path: { id }, body: { parts: [{ type: "text", text: answer.follow_up }] } });
   }

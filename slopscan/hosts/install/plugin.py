@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from slopscan.errors import ScanError
 from slopscan.hosts.install.launch import OTHER_SECONDS, STOP_SECONDS, hook_words, programs
 from slopscan.hosts.install.target import Target
+from slopscan.session import KEPT_PYTHONPATH
 from slopscan.session.events import Event
 
 if TYPE_CHECKING:
@@ -48,6 +49,7 @@ class Plugin(Target):
         source = template.substitute(
             PROGRAMS=json.dumps(programs(self.in_project)),
             OPTIONS=json.dumps(hook_words(self.host, Event.STOP, self.in_project)[2:]),
+            KEPT_PYTHONPATH=KEPT_PYTHONPATH,
             SECONDS=json.dumps({"stop": STOP_SECONDS, "other": OTHER_SECONDS}),
         )
         return b"\n".join([_HEADING, source.encode()])

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from slopscan.hosts.host import Host
 from slopscan.hosts.install.launch import MANAGED
 from slopscan.session.events import Event
-from slopscan.settings import read_text
+from slopscan.settings_files import read_text
 
 if TYPE_CHECKING:
     from slopscan.hosts.install.ledger import Ledger

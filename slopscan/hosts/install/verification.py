@@ -13,7 +13,7 @@ from slopscan.hosts.install.target import Target
 from slopscan.hosts.setup import Sample
 from slopscan.session.contract import NAME
 from slopscan.session.events import MARKER, Answer, Event
-from slopscan.settings import read_text
+from slopscan.settings_files import read_text
 from slopscan.source.git import Git
 from slopscan.wording import shortened
 

@@ -1,6 +1,6 @@
 """Weighs commands against the built-in entries and the settings."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fnmatch import fnmatchcase
 
 from slopscan.session.events import SILENCE, Answer
@@ -14,15 +14,17 @@ _MAX_QUOTED = 300
 
 def judge(commands: Sequence[Command], workspace: Workspace, can_ask: bool) -> Answer:
     """A denial anywhere in the script outweighs a question."""
-    user = workspace.user_settings.gate
+    allowed, asked = workspace.listed_by_user("gate.allow"), workspace.listed_by_user("gate.ask")
+    denied = {words: "project" for one in workspace.and_enclosing() for words in one.listed("gate.deny")}
+    denied |= dict.fromkeys(workspace.listed_by_user("gate.deny"), "user")
     question = ""
     for command in commands:
-        for name, reason, instead in _objections(command, workspace):
-            if _covers(user.ask, name, command):
+        for name, reason, instead in _objections(command, denied):
+            if _covers(asked, name, command):
                 question = question or reason
-            elif not _covers(user.allow, name, command):
+            elif not _covers(allowed, name, command):
                 return Answer(deny=f"slopscan: {reason} Nothing was run. {instead}")
-        for entry in user.ask:
+        for entry in asked:
             if not question and _matches(entry, command):
                 question = f"{_quoted(command.text)} matches {_quoted(entry)} in the user's `gate.ask` setting."
     if not question:
@@ -35,16 +37,15 @@ def judge(commands: Sequence[Command], workspace: Workspace, can_ask: bool) -> A
     )
 
 
-def _objections(command: Command, workspace: Workspace) -> Iterator[tuple[str, str, str]]:
+def _objections(command: Command, denied: Mapping[str, str]) -> Iterator[tuple[str, str, str]]:
     """Each entry that the command matches: its name, the reason, and what to do instead."""
     for entry in ENTRIES:
         if entry.matches(command):
             yield entry.name, f"{_quoted(command.text)} {entry.harm} (gate entry `{entry.name}`).", entry.instead
-    for owner, gate in (("project", workspace.settings.gate), ("user", workspace.user_settings.gate)):
-        for words in gate.deny:
-            if _matches(words, command):
-                reason = f"{_quoted(command.text)} matches {_quoted(words)} in the {owner}'s `gate.deny` setting."
-                yield words, reason, "Do the task without it, or ask the user to run it."
+    for words, owner in denied.items():
+        if _matches(words, command):
+            reason = f"{_quoted(command.text)} matches {_quoted(words)} in the {owner}'s `gate.deny` setting."
+            yield words, reason, "Do the task without it, or ask the user to run it."
 
 
 def _covers(entries: Sequence[str], name: str, command: Command) -> bool:

@@ -1,10 +1,10 @@
 """The judge that needs no model: a command whose exit code decides."""
 
 import shlex
-import sys
 from pathlib import Path
 
 from slopscan.patterns import regex
+from slopscan.session import OWN_COMMAND
 from slopscan.session.goal.processes import run_bounded
 from slopscan.session.goal.record import Goal, Verdict
 
@@ -12,6 +12,8 @@ _TAIL_CHARACTERS = 3000
 _READ_ONLY_OPTIONS = frozenset(
     "--all --staged --base --root --gate --fail-on --hints --select --ignore --no-baseline --no-cache".split()
 )
+_QUOTED = regex("'[^']*'|\"[^\"$`]*\"")
+_SHELL_SYNTAX = regex(r"[;&|<>()$`*?\[~#\n]")
 _COLOUR = regex(r"\x1b\[[0-9;]*[A-Za-z]")
 
 
@@ -22,7 +24,7 @@ def own_scan(check: str) -> list[str] | None:
     except ValueError:
         return None
     options = {word.partition("=")[0] for word in arguments if word.startswith("-")}
-    is_plain = not any(word and set(word) <= set(";&|<>") for word in arguments)
+    is_plain = not _SHELL_SYNTAX.search(_QUOTED.sub("", check))
     if program != "slopscan" or "--gate" not in options or not options <= _READ_ONLY_OPTIONS or not is_plain:
         return None
     return ["scan", *arguments[arguments[:1] == ["scan"] :]]
@@ -30,7 +32,7 @@ def own_scan(check: str) -> list[str] | None:
 
 def run_check(goal: Goal, root: Path) -> Verdict:
     arguments = own_scan(goal.check)
-    command = [sys.executable, "-P", "-m", "slopscan", *arguments] if arguments else goal.check
+    command = [*OWN_COMMAND, *arguments] if arguments else goal.check
     outcome = run_bounded(command, root, goal.check_seconds)
     ending = f"was stopped after {goal.check_seconds} s" if outcome.status is None else f"exited {outcome.status}"
     tail = _COLOUR.sub("", outcome.output).strip()[-_TAIL_CHARACTERS:]

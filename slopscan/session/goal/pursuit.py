@@ -2,6 +2,7 @@
 
 import time
 
+from slopscan.errors import ScanError
 from slopscan.findings import Finding
 from slopscan.session.deadline import Deadline
 from slopscan.session.events import MARKER, MAX_CHARACTERS, Request
@@ -9,7 +10,7 @@ from slopscan.session.goal.check import run_check
 from slopscan.session.goal.evaluator import chosen_evaluator, evaluate
 from slopscan.session.goal.record import Goal, Verdict, goal_folder, read_goal, write_goal
 from slopscan.session.goal.transcript import transcript_tail
-from slopscan.session.log import log_failure
+from slopscan.session.log import log_failure, log_note
 from slopscan.session.snapshots import Snapshots
 from slopscan.session.workspace import Workspace
 from slopscan.wording import counted
@@ -20,7 +21,11 @@ _SHORTCUT_RULES = ("weakened-test", "silenced-check")
 
 def claim_goal(request: Request, workspace: Workspace) -> Goal | None:
     """The active goal, unless another conversation has taken it or this host cannot be sent back."""
-    goal = read_goal(workspace)
+    try:
+        goal = read_goal(workspace)
+    except ScanError as error:
+        log_failure("goal", error)
+        return None
     if not (goal and goal.is_active and request.can_continue) or goal.conversation not in (None, request.conversation):
         return None
     goal.conversation = request.conversation
@@ -40,7 +45,8 @@ def pursue(goal: Goal, request: Request, workspace: Workspace, deadline: Deadlin
     if follow_up:
         goal.turns, goal.pressed_at = goal.turns + 1, time.time()
     elif not goal.verdict.startswith("met"):
-        log_failure("goal", goal.verdict)
+        is_judge_broken = goal.is_active and not request.is_aborted
+        (log_failure if is_judge_broken else log_note)("goal", goal.verdict)
     write_goal(workspace, goal)
     return follow_up
 
@@ -70,9 +76,8 @@ def _judge(goal: Goal, request: Request, workspace: Workspace) -> str:
 def _verdict(goal: Goal, request: Request, workspace: Workspace) -> Verdict:
     if goal.check:
         return run_check(goal, workspace.root)
-    return evaluate(
-        chosen_evaluator(workspace), goal.condition, transcript_tail(request.transcript, request.last_message)
-    )
+    transcript = transcript_tail(request.transcript, request.last_message, request.messages)
+    return evaluate(chosen_evaluator(workspace), goal.condition, transcript)
 
 
 def _new_shortcuts(goal: Goal, workspace: Workspace) -> list[Finding]:

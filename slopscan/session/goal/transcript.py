@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -28,10 +28,10 @@ _CONTENT_KEYS = (
 )
 
 
-def transcript_tail(path: str, last_message: str = "") -> str:
+def transcript_tail(path: str, last_message: str = "", messages: Iterable[tuple[str, str]] = ()) -> str:
     """`last_message` is added if the file lacks it, as some hosts write it only after the stop."""
     entries = dict(_entries(Path(path))) if Path(path).is_file() else {}
-    lines = list(entries.values())
+    lines = [*entries.values(), *(_line(speaker, words) for speaker, words in messages)]
     if last_message and not (lines and lines[-1].endswith(last_message[-200:].strip())):
         lines.append(f"agent: {last_message}")
     return "\n".join(lines)[-MAX_CHARACTERS:]
@@ -50,9 +50,13 @@ def _entries(path: Path) -> Iterator[tuple[object, str]]:
         except (ValueError, AttributeError, TypeError):
             continue
         if speaker and (words := " ".join(_words(row)).strip()):
-            is_result = speaker == "user" and b'"tool_result"' in line
-            kept = words if len(words) <= _MAX_ENTRY else f"{words[:500]} … {words[500 - _MAX_ENTRY :]}"
-            yield str(row.get("id", number)), f"{'tool' if is_result else speaker}: {kept}"
+            is_result = speaker == "user" and (b'"tool_result"' in line or b'"functionResponse"' in line)
+            yield str(row.get("id", number)), _line("tool" if is_result else speaker, words)
+
+
+def _line(speaker: str, words: str) -> str:
+    kept = words if len(words) <= _MAX_ENTRY else f"{words[:500]} … {words[500 - _MAX_ENTRY :]}"
+    return f"{speaker}: {kept}"
 
 
 def _words(value: Any) -> Iterator[str]:
