@@ -12,7 +12,7 @@ from corpus.disguise import disguise, statements_of, whole_line_statements
 from corpus.packages import Package, packages
 from corpus.scratch import commit_everything, copy_of
 from corpus.units import units_of
-from slopscan.findings import Location
+from slopscan.findings import Level, Location
 from slopscan.rules.rule import MAIN_LANGUAGES
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
@@ -84,11 +84,11 @@ def _originals(package: Package) -> Iterator[Function]:
 
 
 def _found(root: Path, planted: dict[str, Location], everything: bool) -> set[str]:
-    """The copies that share a finding with their original. In a change, the finding must land on a copy."""
+    """The copies that share a warning or error with their original. In a change, it must land on a copy."""
     found = set()
     for finding in slopscan.scan(root=root, all=everything, select=_RULES).findings:
         places = {(finding.path, finding.line), *((at.path, at.line) for at in finding.related)}
         copies = {path for path, _ in places if path in planted and (planted[path].path, planted[path].line) in places}
-        if everything or finding.path in planted:
+        if finding.level is not Level.HINT and (everything or finding.path in planted):
             found |= copies
     return found

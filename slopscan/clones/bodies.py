@@ -9,6 +9,7 @@ from msgspec import Struct
 from slopscan.clones.outline import Outline, Step, outlines
 from slopscan.facts.collector import Collector
 from slopscan.findings import Location
+from slopscan.patterns import regex
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -24,6 +25,12 @@ _MIN_SHINGLE_WEIGHT = 5
 _MIN_STEPS_OF_A_TABLE = 8
 """A function that only moves data is no copy of another by chance once it is this long."""
 _NAMES_OF_THE_FILE = frozenset({"__file__", "__name__", "__package__", "__dirname", "__filename", "__DIR__"})
+_EXCUSE = regex(
+    r"(?i)\bdeprecat|\bobsolete|\b(a|intentional|deliberate)(ly)? duplicat|\bduplicated (from|here|in)\b"
+    r"|\bke(ep|pt) (\w+ )?in sync"
+)
+_FAILS = regex(r"return (.*\b(err|Err)\b|-?1;?$)")
+_EXITS = frozenset({Kind.RETURN, Kind.BREAK, Kind.CONTINUE})
 
 
 class Body(Struct, array_like=True, dict=True, eq=False):
@@ -37,6 +44,10 @@ class Body(Struct, array_like=True, dict=True, eq=False):
     is_async: bool
     is_private: bool
     is_inner: bool
+    is_closure: bool
+    """Whether it reads a variable of a function around it."""
+    is_excused: bool
+    """Whether its documentation says that it is on its way out, or is a copy on purpose."""
     is_constructor: bool
     may_override: bool
     uses_self: bool
@@ -49,6 +60,10 @@ class Body(Struct, array_like=True, dict=True, eq=False):
     """The variables and functions from outside it that it names."""
     types: tuple[int, ...]
     """In a statically typed language, the hashes of its receiver's, parameters' and result's types."""
+    annotations: tuple[int, ...]
+    """In any language, the hashes of its parameters' types."""
+    exits: tuple[int, ...]
+    """The lines on which it returns, or leaves a round of a loop, other than to pass on a failure."""
     digest: int
     spelling: int
     steps: list[Step]
@@ -96,8 +111,18 @@ def _collect(unit: Unit) -> Iterator[Body]:
     tests = set(unit.tests)
     for outline in unit.once(outlines):
         is_long_table = len(outline.steps) >= _MIN_STEPS_OF_A_TABLE and not outline.function.has(Trait.CONSTRUCTOR)
-        if is_long_table or any(step.works for step in outline.steps):
+        if (is_long_table or any(step.works for step in outline.steps)) and not _is_prop(unit, outline.function, tests):
             yield _body(unit, outline, file_names, tests)
+
+
+def _is_prop(unit: Unit, function: Function, tests: set[Function]) -> bool:
+    """A callback in test code, which is spelled out so that each test can be read alone."""
+    node = function.node
+    return function not in tests and unit.is_test_code(node) and _is_inner(node)
+
+
+def _is_inner(function: Node) -> bool:
+    return function.enclosing(Kind.FUNCTION, Kind.PAIR, Kind.CALL) is not None
 
 
 def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Function]) -> Body:
@@ -108,6 +133,7 @@ def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Functio
     is_typed = unit.language.statically_typed
     is_test_code = unit.is_test_code(node)
     is_set_up = is_test_code and (function in tests or function.parent is not None)
+    outer, doc = function.parent, unit.doc(function)
     return Body(
         at=locate(node),
         name=function.name,
@@ -117,7 +143,9 @@ def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Functio
         test_scope=_test_scope(function) if is_set_up else "",
         is_async=function.has(Trait.ASYNC),
         is_private=function.has(Trait.PRIVATE),
-        is_inner=node.enclosing(Kind.FUNCTION, Kind.PAIR, Kind.CALL) is not None,
+        is_inner=_is_inner(node),
+        is_closure=isinstance(outer, Function) and not names.isdisjoint(outer.local_names),
+        is_excused=any(map(_EXCUSE.search, [doc.text if doc else "", *function.decorators])),
         is_constructor=function.has(Trait.CONSTRUCTOR),
         may_override=function.may_override
         or bool(function.owner and function.owner.bases and function.name[:1] == "_"),
@@ -127,6 +155,8 @@ def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Functio
         own_types=(outline.type_names | {function.owner_name}) & file_names if is_typed else frozenset(),
         variables=names,
         types=_types(function, uses_self) if is_typed else (),
+        annotations=tuple(crc32(one.text_of(Slot.TYPE).encode()) for one in function.parameters),
+        exits=tuple(part.line for part in function.own_nodes if part.kind in _EXITS and not _FAILS.match(part.text)),
         digest=outline.digest,
         spelling=outline.spelling,
         steps=outline.steps,
@@ -144,6 +174,8 @@ def _test_scope(function: Function) -> str:
 def _types(function: Function, uses_self: bool) -> tuple[int, ...]:
     typed = (part for part in function.node.children if part.slot in (Slot.PARAMETER, Slot.TYPE))
     types = [_spelled(part) for part in typed if _is_typed(part)]
+    # Type parameters and their bounds have no slot.
+    types += [_spelled(part) for part in function.node.children if part.slot is None and part.kind is Kind.OTHER]
     receiver = function.node.get(Slot.RECEIVER)
     # Languages that declare a receiver have no inheritance, so the same text on another type is other code.
     if receiver and (uses_self or receiver.get(Slot.TYPE)):

@@ -46,9 +46,10 @@ def _typed_fields(definition: Class) -> dict[str, str]:
 def _collect(unit: Unit) -> Iterator[Record]:
     if unit.role is Role.EXAMPLE or unit.path.endswith((".d.ts", ".pyi")):
         return
+    receivers = {function.owner_name for function in unit.functions if function.node.get(Slot.RECEIVER)}
     for definition in unit.classes:
         node, fields = definition.node, _typed_fields(definition)
-        behaves = any(member.kind is Kind.FUNCTION for member in definition.statements)
+        behaves = definition.name in receivers or any(member.kind is Kind.FUNCTION for member in definition.statements)
         if behaves or definition.parent or definition.has(Trait.ENUM) or unit.is_test_code(node):
             continue
         if len(fields) >= MIN_FIELDS:

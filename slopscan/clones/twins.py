@@ -9,7 +9,8 @@ from slopscan.syntax.queries import name_words
 
 _VARIANTS = frozenset(
     "linux windows win darwin macos mac osx unix posix bsd freebsd openbsd netbsd solaris aix android ios wasm"
-    " wasi native web browser node deno bun amd arm x i cjs esm mjs sync async asyncio aio trio legacy".split()
+    " wasi native web browser node deno bun amd arm x i cjs esm mjs sync async asyncio aio trio legacy"
+    " blocking impl".split()
 )
 _MIN_STEPS_FOR_OVERRIDES = 8
 """Below this, sharing an override between classes takes more code than it saves."""
@@ -22,11 +23,11 @@ def are_twins(one: Body, other: Body) -> bool:
         other.test_scope,
     ):
         return True
-    if one.is_async != other.is_async or _use_namesakes(one, other) or _differ_by_variant(one.name, other.name):
+    if one.is_async != other.is_async or _use_namesakes(one, other) or differ_by_variant(one.name, other.name):
         return True
     if are_siblings(one, other) and _are_bound_to_their_classes(one, other):
         return True
-    return _are_alternatives(one, other) or _differ_by_variant(one.at.path, other.at.path)
+    return _are_alternatives(one, other) or differ_by_variant(one.at.path, other.at.path)
 
 
 def differ_in_types(one: Body, other: Body) -> bool:
@@ -70,6 +71,7 @@ def _are_alternatives(one: Body, other: Body) -> bool:
     return scope(one.at.path) == scope(other.at.path)
 
 
-def _differ_by_variant(one: str, other: str) -> bool:
+def differ_by_variant(one: str, other: str) -> bool:
+    """Whether two names or paths differ only in words for a platform or a mode."""
     differing = {word for word in set(name_words(one)) ^ set(name_words(other)) if not word.isdigit()}
     return bool(differing) and differing <= _VARIANTS

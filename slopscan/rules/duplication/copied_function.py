@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from slopscan.clones.alignment import align
 from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.certainty import exact_level, near_level, worded
 from slopscan.clones.differences import difference, group_differences
 from slopscan.clones.groups import function_groups, is_exact
 from slopscan.facts.repository import Repository
@@ -22,7 +23,10 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     Functions that only assign or return data, overloads, twins for different platforms or for sync and async
-    use, tests that differ in their data, examples, and the same text over different static types.
+    use, tests that differ in their data, callbacks in tests, examples, and the same text over different static
+    types. Identical tests are a warning, as are two public methods or two closures, which cannot simply be moved.
+    Under ten statements, such a pair or one of test helpers is a hint. So is a copy documented as deliberate or
+    deprecated.
 
     ## Example
     ```python
@@ -55,7 +59,8 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     What `duplicate-function` leaves alone, and also tests, implementations of one method in sibling classes,
-    and functions of the same shape that call different things or use different values.
+    and functions of the same shape that call different things or use different values. Two relatives, such
+    as `add_slash` and `remove_slash`, that each do something of their own are a hint unless they are long.
 
     ## Example
     ```python
@@ -89,19 +94,32 @@ def _describe_exact(kept: Sequence[Body], copies: Sequence[Body]) -> Hit | None:
     seen = {(body.digest, body.types) for body in kept}
     for copy in copies:
         if (copy.digest, copy.types) in seen:
-            return _describe(kept, copy, copies)
+            return _describe(kept, copy, copies, _group_level([*kept, *copies], copy))
         seen.add((copy.digest, copy.types))
     return None
 
 
 def _describe_near(kept: Sequence[Body], copies: Sequence[Body]) -> Hit | None:
     edited = next((copy for copy in copies if not any(is_exact(copy, body) for body in kept)), None)
-    return _describe(kept, edited, copies) if edited else None
+    if edited is None:
+        return None
+    return _describe(kept, edited, copies, near_level(_original(kept, edited), edited, len(kept) + len(copies)))
 
 
-def _describe(kept: Sequence[Body], copy: Body, copies: Sequence[Body]) -> Hit:
+def _group_level(group: Sequence[Body], copy: Body) -> Level:
+    """A doubtful exact pair does not hide the edited copies around it."""
+    same = [body for body in group if is_exact(body, copy)]
+    level = exact_level(same)
+    return Level.WARNING if level is Level.HINT and len(group) > len(same) else level
+
+
+def _original(kept: Sequence[Body], copy: Body) -> Body:
     exact = next((body for body in kept if is_exact(body, copy)), None)
-    original = exact or max(kept[:_MOST_ORIGINALS_TRIED], key=lambda body: align(body, copy).share)
+    return exact or max(kept[:_MOST_ORIGINALS_TRIED], key=lambda body: align(body, copy).share)
+
+
+def _describe(kept: Sequence[Body], copy: Body, copies: Sequence[Body], level: Level) -> Hit:
+    original = _original(kept, copy)
     related = [original.at, *(body.at for body in (*copies, *kept) if body not in (copy, original))]
     remedy = _remedy(original, copies)
     if len(copies) == 1:
@@ -109,7 +127,7 @@ def _describe(kept: Sequence[Body], copy: Body, copies: Sequence[Body]) -> Hit:
     else:
         message = f"{copy.title} is one of {len(copies)} copies of {original.title} ({original.at}). "
         message += group_differences(original, copies)
-    return Hit(copy.at, message[0].upper() + message[1:], remedy, related=related)
+    return Hit(copy.at, worded(message[0].upper() + message[1:], level), remedy, level, related)
 
 
 def _remedy(original: Body, copies: Sequence[Body]) -> str:

@@ -2,6 +2,7 @@ from collections.abc import Iterator, Sequence
 
 from slopscan.clones.blocks import WINDOWS, Run, block_groups
 from slopscan.clones.bodies import BODIES
+from slopscan.clones.certainty import block_level, worded
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
@@ -17,6 +18,8 @@ def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
 
     ## Not reported
     Runs that only list data, test set-up, examples, and functions already reported as copies of each other.
+    Under fourteen statements, a run in only two places is a hint if it leaves early, or if both are in one file
+    under related names.
 
     ## Example
     ```python
@@ -49,11 +52,7 @@ def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
     ```
     """
     for group in repo.once(block_groups):
-        yield Family(sorted(group, key=lambda run: not _is_whole_body(run)), _describe)
-
-
-def _is_whole_body(run: Run) -> bool:
-    return len(run.steps) == len(run.body.steps)
+        yield Family(sorted(group, key=lambda run: not run.is_whole_body), _describe)
 
 
 def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
@@ -62,7 +61,8 @@ def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
     also = f" and in {counted(len(others), 'more place')}" if others else ""
     where = f"{original.body.title} ({original.at}-{original.at.end_line})"
     remedy = "Move them into one function and call it from each place."
-    if _is_whole_body(original):
+    if original.is_whole_body:
         remedy = f"Call {original.body.title}, which does exactly this."
     message = f"These {len(copy.steps)} statements also stand in {where}{also}."
-    return Hit(copy.at, message, remedy, related=[original.at, *others])
+    level = block_level([*kept, *copies])
+    return Hit(copy.at, worded(message, level), remedy, level, [original.at, *others])

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.certainty import helper_level, worded
 from slopscan.clones.groups import exact_copies, is_substantial, keeping_order
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
@@ -23,7 +24,8 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     Methods that use their object or may override, functions that read their own file's definitions, tests,
-    examples, and copies in different packages.
+    examples, and copies in different packages. A mere pair is a hint if it is trivial, serves different types,
+    or lies in two files of one name, as parallel back ends do.
 
     ## Example
     ```python
@@ -65,9 +67,11 @@ def _describe(kept: Sequence[Body], copies: Sequence[Body]) -> Hit:
     others = [body.at for body in (*kept[1:], *copies[1:])]
     also = f", and so does {listed(others)}" if others else ""
     share = "Share" if original.is_private else "Keep"
+    level = helper_level([*kept, *copies])
     return Hit(
         copy.at,
-        f"{copy.title} does exactly what {original.title} ({original.at}) does{also}.",
+        worded(f"{copy.title} does exactly what {original.title} ({original.at}) does{also}.", level),
         f"{share} the one at {original.at}, import it, and delete the rest.",
+        level,
         related=[original.at, *others],
     )

@@ -1,6 +1,8 @@
 from collections.abc import Iterator, Sequence
 
+from slopscan.clones.certainty import worded
 from slopscan.clones.records import MIN_FIELDS, RECORDS, Record
+from slopscan.clones.twins import differ_by_variant
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.project.packages import packages_of
@@ -26,7 +28,9 @@ def duplicate_type(repo: Repository) -> Iterator[Family[Record]]:
 
     ## Not reported
     Types with methods, fewer than three fields, or five under different names; `Props`, `Options` and the
-    like, which each user owns; tests, examples, declaration files, and types in different packages.
+    like, which each user owns; tests, examples, declaration files, per-platform twins, and types in
+    different packages. A pair with different bases, such as a schema and a model, or with under half of their
+    fields in common, is a hint.
 
     ## Example
     ```typescript
@@ -63,6 +67,8 @@ def _redeclarations(repo: Repository, record: Record) -> Iterator[Record]:
 
 
 def _is_same_type(one: Record, other: Record) -> bool:
+    if differ_by_variant(one.at.path, other.at.path):
+        return False
     if one.name != other.name:
         owned = any(_LOCAL_WORDS.intersection(name_words(record.name)[-1:]) for record in (one, other))
         return len(one.fields) >= _MIN_FIELDS_FOR_TWO_NAMES and not owned
@@ -76,12 +82,19 @@ def _describe(kept: Sequence[Record], copies: Sequence[Record]) -> Hit:
     original, copy = kept[0], copies[0]
     others = [record.at for record in (*kept[1:], *copies[1:])]
     also = f" It is also declared at {listed(others)}." if others else ""
+    level = Level.HINT if not others and _may_be_two_views(original, copy) else Level.WARNING
     return Hit(
         copy.at,
-        f"`{copy.name}` redeclares `{original.name}` ({original.at}); {_drift(original, copy)}.{also}",
+        worded(f"`{copy.name}` redeclares `{original.name}` ({original.at}); {_drift(original, copy)}.{also}", level),
         f"Keep one declaration, such as the one at {original.at}, and import it or derive the others from it.",
+        level,
         related=[original.at, *others],
     )
+
+
+def _may_be_two_views(one: Record, other: Record) -> bool:
+    shared, every = one.fields.keys() & other.fields.keys(), one.fields.keys() | other.fields.keys()
+    return one.bases != other.bases or 2 * len(shared) < len(every)
 
 
 def _drift(original: Record, copy: Record) -> str:

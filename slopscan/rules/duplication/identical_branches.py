@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
 
+from slopscan.clones.certainty import worded
 from slopscan.density.complexity import is_else_if
 from slopscan.findings import Level
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
@@ -10,6 +11,7 @@ from slopscan.syntax.unit import Unit
 
 _MIN_STATEMENTS_IN_A_CHAIN = 3
 """Short arms of a chain often repeat on purpose, to keep one case to an arm."""
+_MIN_STATEMENTS_TO_WARN_IN_A_CHAIN = 5
 
 
 @rule(Unit, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE)
@@ -21,7 +23,7 @@ def identical_branches(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Neighbouring arms of an `else if` chain with one or two statements each, and conditions that bind a name
-    or narrow a type, after which the same text may be other code.
+    or narrow a type, after which the same text may be other code. Arms of three or four statements are a hint.
 
     ## Example
     ```python
@@ -48,8 +50,9 @@ def identical_branches(unit: Unit) -> Iterator[Hit]:
             message = f"The code is the same whether or not {quote(condition.text)} holds."
             yield Hit(node, message, "Correct the side that should differ, or drop the condition.")
         elif not otherwise.get(Slot.SETUP):
-            message = f"This arm repeats the one for {quote(condition.text)} above it."
-            yield Hit(otherwise, message, "Join the two conditions in one arm.")
+            level = Level.HINT if len(first) < _MIN_STATEMENTS_TO_WARN_IN_A_CHAIN else Level.WARNING
+            message = worded(f"This arm repeats the one for {quote(condition.text)} above it.", level)
+            yield Hit(otherwise, message, "Join the two conditions in one arm.", level)
 
 
 def _same(first: Sequence[Node], second: Sequence[Node]) -> bool:

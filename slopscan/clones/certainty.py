@@ -1,0 +1,104 @@
+"""How sure it is that a reviewer would want copies merged. What is often written out on purpose is only a hint."""
+
+from collections.abc import Sequence
+from posixpath import basename
+
+from slopscan.clones.alignment import align
+from slopscan.clones.blocks import Run
+from slopscan.clones.bodies import Body
+from slopscan.findings import Level
+from slopscan.source.roles import Role
+from slopscan.syntax.queries import name_words
+
+_SHORT = 10
+"""Below this many statements, the base class or the parameters needed to share code may cost more than it saves."""
+_LONG = 14
+_LONG_BETWEEN_RELATIVES = 20
+_SMALL_EDIT = 2
+_MIN_WEIGHT_OF_A_PAIR = 8
+_SPELL_OUT_SELF = ("python", "javascript", "php", "rust")
+_LEFTOVER_WORDS = frozenset("v new old copy fixed improved enhanced backup alt".split())
+
+
+def exact_level(copies: Sequence[Body]) -> Level:
+    """Of functions with the same body."""
+    is_pair, is_short = len(copies) == 2, len(copies[0].steps) < _SHORT
+    if sum(not body.is_excused for body in copies) < 2:
+        return Level.HINT
+    if copies[0].role is Role.TEST:
+        return Level.WARNING if copies[0].test_scope or not (is_pair and is_short) else Level.HINT
+    if not (all(map(_is_bound, copies)) or _are_overrides(copies)):
+        return Level.ERROR
+    if is_short:
+        return Level.HINT if is_pair or all(body.may_override for body in copies) else Level.WARNING
+    return Level.WARNING if is_pair else Level.ERROR
+
+
+def near_level(original: Body, copy: Body, count: int) -> Level:
+    """Of an edited copy, in a group of `count` functions."""
+    alignment = align(original, copy)
+    size, is_renamed = len(alignment.shared), original.name != copy.name
+    is_excused = original.is_excused or copy.is_excused
+    are_relatives = is_renamed and _share_a_word(original, copy)
+    if are_relatives and original.may_override and copy.may_override and original.owner == copy.owner:
+        return Level.HINT if size < _LONG_BETWEEN_RELATIVES else Level.WARNING
+    if count > 2:
+        return Level.WARNING
+    if is_excused or (size < _SHORT and _is_bound(original) and _is_bound(copy) and not is_renamed):
+        return Level.HINT
+    # Where each does something that the other does not, they are two operations with a common frame.
+    diverges = bool(alignment.swapped or (alignment.lacking and alignment.added))
+    edits = len(alignment.lacking) + len(alignment.added) + len(alignment.swapped)
+    are_neighbours = is_renamed and original.at.path == copy.at.path
+    if are_relatives and (are_neighbours or alignment.swapped):
+        is_variant = not (original.is_private or copy.is_private) and _extends_name(original, copy)
+        return Level.HINT if (diverges or is_variant) and size < _LONG_BETWEEN_RELATIVES else Level.WARNING
+    return Level.HINT if are_neighbours and diverges and edits > _SMALL_EDIT and size < _LONG else Level.WARNING
+
+
+def block_level(runs: Sequence[Run]) -> Level:
+    """A short run in two places may not repay a function, if it leaves early or opens two forms of one operation."""
+    one, other = runs[0].body, runs[1].body
+    if len(runs) > 2:
+        return Level.WARNING
+    # Variables are masked, so two functions that each hand themselves on look more alike than they are.
+    are_parallel_walks = one.name != other.name and one.name in one.variables and other.name in other.variables
+    are_relatives = one.at.path == other.at.path and _share_a_word(one, other)
+    is_awkward = runs[0].leaves_early and not any(run.is_whole_body for run in runs)
+    is_doubtful = len(runs[0].steps) < _LONG and (are_relatives or is_awkward)
+    return Level.HINT if is_doubtful or are_parallel_walks or one.is_excused or other.is_excused else Level.WARNING
+
+
+def helper_level(copies: Sequence[Body]) -> Level:
+    if len(copies) > 2:
+        return Level.WARNING
+    one, other = copies
+    are_back_ends = basename(one.at.path) == basename(other.at.path)
+    serve_other_types = one.name != other.name and one.annotations != other.annotations
+    is_doubtful = are_back_ends or serve_other_types or one.is_excused or other.is_excused
+    return Level.HINT if is_doubtful or one.weight < _MIN_WEIGHT_OF_A_PAIR else Level.WARNING
+
+
+def worded(evidence: str, level: Level) -> str:
+    return f"{evidence} Would one shared version be simpler?" if level is Level.HINT else evidence
+
+
+def _is_bound(body: Body) -> bool:
+    """Whether it cannot simply be moved: it reads the function around it, or is part of its object's interface."""
+    return body.is_closure or (body.uses_self and (body.may_override or not body.is_private))
+
+
+def _are_overrides(copies: Sequence[Body]) -> bool:
+    """Where members are reached without `this`, any override may be using its object."""
+    first = copies[0]
+    return first.language not in _SPELL_OUT_SELF and all(one.may_override and one.name == first.name for one in copies)
+
+
+def _share_a_word(one: Body, other: Body) -> bool:
+    return not set(name_words(one.name)).isdisjoint(name_words(other.name))
+
+
+def _extends_name(one: Body, other: Body) -> bool:
+    """As `must_parse` extends `parse`. A number or a word such as `new` marks a leftover, not a variant."""
+    shorter, longer = sorted((set(name_words(body.name)) for body in (one, other)), key=len)
+    return shorter < longer and not any(word.isdigit() or word in _LEFTOVER_WORDS for word in longer - shorter)
