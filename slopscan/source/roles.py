@@ -34,6 +34,7 @@ _FOLDERS = {
     Role.CLI: r"cli|cmd|bin|scripts?|commands|bench(es|marks?)?|xtask",
 }
 _NAMES = {
+    Role.VENDORED: r".*-\d+\.\d+\.\d+\.(js|css)",
     Role.MINIFIED: r".*[.-](min|bundle)\.[cm]?(js|css)",
     Role.GENERATED: r".*(_pb2(_grpc)?\.pyi?|\.pb(\.gw)?\.\w+|[._](generated|gen)\.\w+|\.(g|freezed)\.dart"
     r"|\.[Dd]esigner\.cs)",

@@ -36,6 +36,7 @@ _BRINGS = _table("""
     langchain:langchain_core,pydantic openai:httpx,pydantic anthropic:httpx,pydantic mcp:pydantic,anyio,httpx,starlette
     fastmcp:mcp,pydantic,starlette streamlit:pandas,numpy,altair dash:plotly,flask opencv-python:numpy rich:pygments
     torchvision:torch,PIL firebase-admin:google pytest:pluggy,py jupyter:IPython,ipywidgets scrapy:twisted,itemadapter
+    gevent:greenlet eventlet:greenlet
 """)
 _IMPORTED_BY_NAME = frozenset(
     """aiofiles aiohttp alembic anthropic arrow boto3 cachetools celery click colorama dash django docker fastapi flask

@@ -113,7 +113,7 @@ class JavaScriptResolver(Resolver):
             return self._at(aliased)
         if not _PACKAGE.fullmatch(package) or declared.primary is None or not all(one.is_readable for one in aliases):
             return UNJUDGED
-        if self._is_arranged(package, importer, declared.names):
+        if self._is_arranged(package, importer, declared.names) or self._is_mirrored(module, importer):
             return UNJUDGED
         return Target(Status.UNDECLARED, manifest=declared.primary.path)
 
@@ -155,6 +155,12 @@ class JavaScriptResolver(Resolver):
             ):
                 return True
         return False
+
+    def _is_mirrored(self, module: str, importer: str) -> bool:
+        """Whether `@scope/path` spells a TypeScript file above the importer, as an alias would."""
+        scope, _, path = module.partition("/")
+        is_scoped = scope.startswith("@") and importer.endswith((".ts", ".tsx"))
+        return is_scoped and any(self._at([join(folder, path)]).files for folder in folders_above(importer))
 
     def _is_ambient(self, module: str) -> bool:
         if module.startswith("."):

@@ -27,6 +27,7 @@ _JAVADOC = regex(_TAG + _NAME, re.MULTILINE)
 _MARKS = ("@param", "\\param", ":param", "<param", "@tparam", "Param", "PARAM", ".param", "- param", "Arg")
 _HEADING = regex(r"(?:# |- )?(?:Args|Arguments|Parameters|Params):?")
 _ENTRY = regex(r"(?:[-*] )?`?([A-Za-z_]\w*)`?(?: \(.*?\))?(?: ?:(?!/)| - )")
+_TYPE_FIRST = regex(r"(\w+) \((\w+)\):")
 _REMARKS = frozenset("none note notes example examples returns raises todo see warning self cls this".split())
 _OPENS_A_SENTENCE = frozenset("A An The the an optional Optional".split())
 """A tag that goes straight into its description names no parameter."""
@@ -48,7 +49,8 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Functions that take any arguments, destructure them or leave them unnamed; the fields of an options object;
-    decorators that may change the signature; parameters that are merely undocumented.
+    decorators that may change the signature; the parameters of another overload or of a function that is
+    returned; parameters that are merely undocumented.
 
     ## Example
     ```python
@@ -76,7 +78,11 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
         documented = _documented(unit.language.group, text) if _mentions_parameters(text) else []
         if not documented or not _has_fixed_signature(unit, function):
             continue
-        known = {_plain(unit, word) for word in re.findall(r"[\w$]+", _signature(function))}
+        overloads = (one for one in unit.functions if one.qualified_name == function.qualified_name)
+        # The overloads of a function often share one comment, and a factory may describe what it makes.
+        kin = [*overloads, *(one for one in unit.functions if one.parent is function and _is_returned(one))]
+        known = {_plain(unit, word) for one in kin for word in re.findall(r"[\w$]+", _signature(one))}
+        known |= {kind for kind, name in _TYPE_FIRST.findall(text) if name in known}
         if stale := [name for name in documented if _plain(unit, name) not in known and name.lower() not in _REMARKS]:
             actual = listed(f"`{one.text_of(Slot.TARGET)}`" for one in function.parameters) or "no parameters"
             yield Hit(
@@ -84,6 +90,12 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
                 f"{function.title} takes {actual}, but its documentation describes {listed(f'`{n}`' for n in stale)}.",
                 "Rename or delete that entry, and check that the rest of the comment still holds.",
             )
+
+
+def _is_returned(inner: Function) -> bool:
+    outer = inner.parent.own_nodes if isinstance(inner.parent, Function) else []
+    values = (node.get(Slot.VALUE) for node in outer if node.kind is Kind.RETURN)
+    return any(value and (value is inner.node or value.text == inner.name) for value in values)
 
 
 def _mentions_parameters(text: str) -> bool:

@@ -12,7 +12,7 @@ from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, is_logging, locate
+from slopscan.syntax.queries import called_name, is_logging, locate, name_words
 from slopscan.syntax.unit import Unit
 
 _VERSION = regex(r"(?<![\d.])\d+\.\d+\.\d+(?![.]?\d)")
@@ -22,6 +22,7 @@ _OWN_CONSTANT = regex(r"__version__|(APP|CLI|PACKAGE|PKG|SERVER|TOOL)_VERSION")
 _FRONT_FILE = regex(r"(^|/)_*(version|about|init|index|cli|main|lib|constants?)_*\.\w+$")
 _REPORTING_CALL = regex(r"version|version_option|add_argument|(Mcp)?Server|FastMCP")
 _HISTORY = regex(r"(?i)since|deprecat|remov|requir|upgrad|migrat|added|new in|before|later|least|older|[<>=@]")
+_GENERIC_WORDS = frozenset({"mcp", "server", "app", "cli"})
 _LANGUAGES = ("python", "javascript", "rust")
 
 
@@ -31,6 +32,8 @@ class Stated(Struct, array_like=True):
     version: str
     subject: str
     """The text that says what has this version. Empty where that can only be the program itself."""
+    server: str
+    """The name that is announced with it, in quotes. One package may hold several servers."""
 
 
 def _collect(unit: Unit) -> Iterator[Stated]:
@@ -39,7 +42,10 @@ def _collect(unit: Unit) -> Iterator[Stated]:
         version = _VERSION.search(string.text) if string.end - string.start < 120 else None
         subject = _subject(string, version) if version and not unit.is_test_code(string) else None
         if version and subject is not None:
-            yield Stated(locate(string), unit.language.group, version[0], subject)
+            fields = string.parent and string.parent.parent
+            yield Stated(
+                locate(string), unit.language.group, version[0], subject, _name_beside(fields) if fields else ""
+            )
 
 
 def _subject(string: Node, version: re.Match[str]) -> str | None:
@@ -49,7 +55,8 @@ def _subject(string: Node, version: re.Match[str]) -> str | None:
     if holder.kind is Kind.ASSIGN and holder.parent and holder.parent.kind is Kind.MODULE:
         name = holder.text_of(Slot.TARGET)
         is_own = _OWN_CONSTANT.fullmatch(name) or (name.upper() == "VERSION" and _FRONT_FILE.search(string.source.path))
-        return "" if is_own else None
+        is_fallback = len(re.findall(rf"\b{re.escape(name)}\s*=(?!=)", string.source.text)) > 1
+        return "" if is_own and not is_fallback else None
     if holder.kind is Kind.PAIR and (key := holder.get(Slot.KEY)) and key.unquoted == "version" and holder.parent:
         return _subject_of_field(holder.parent)
     if called_name(holder) in ("version", "version_option") and len(holder.all(Slot.ARGUMENT)) <= 3:
@@ -59,10 +66,12 @@ def _subject(string: Node, version: re.Match[str]) -> str | None:
 
 def _subject_of_field(owner: Node) -> str | None:
     call = owner if owner.kind is Kind.CALL else owner.parent
-    if call and _REPORTING_CALL.fullmatch(called_name(call)):
-        return ""
+    return "" if call and _REPORTING_CALL.fullmatch(called_name(call)) else _name_beside(owner) or None
+
+
+def _name_beside(owner: Node) -> str:
     names = (pair.text_of(Slot.VALUE) for pair in owner.children if pair.text_of(Slot.KEY).strip("'\"") == "name")
-    return next(names, None) or None
+    return next(names, "")
 
 
 STATED_VERSIONS = Collector("versions", Stated, _collect, lambda _: ["version"])
@@ -76,8 +85,8 @@ def stale_version(repo: Repository) -> Iterator[Hit]:
     Bug reports and compatibility checks then name a release that is not the one running.
 
     ## Not reported
-    Versions of an API, a schema or another program; notes on when something was added; tests and examples;
-    manifests whose version is computed or is a placeholder.
+    Versions of an API, a schema or another program; a fallback that is overwritten; notes on when something was
+    added; tests and examples; manifests whose version is computed or is a placeholder.
 
     ## Example
     ```python
@@ -102,11 +111,18 @@ def stale_version(repo: Repository) -> Iterator[Hit]:
         declared = _VERSION.match(manifest.version) if manifest else None
         if not manifest or not declared or "0.0.0" in (declared[0], stated.version) or declared[0] == stated.version:
             continue
+        if _is_another_server(stated.server, manifest.name):
+            continue
         if not stated.subject or _names_package(stated.subject, manifest.name):
             message = f"This states version {stated.version}, but {manifest.path} has {manifest.version}."
             yield Hit(
                 stated.at, message, "Read the version from the manifest or the package's metadata.", key="version"
             )
+
+
+def _is_another_server(name: str, package: str) -> bool:
+    own = set(name_words(name)) - _GENERIC_WORDS if name.startswith(("'", '"')) else set()
+    return bool(own) and not any(word in package.lower() for word in own)
 
 
 def _names_package(subject: str, package: str) -> bool:

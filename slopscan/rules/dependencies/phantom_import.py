@@ -7,13 +7,14 @@ from slopscan.project.imports.facts import IMPORTS, SURFACES, Import, package_na
 from slopscan.project.manifests.distributions import distribution_of
 from slopscan.project.manifests.index import Manifests, package_folder
 from slopscan.project.resolution.faults import Fault, faults_in, former_home
+from slopscan.project.resolution.optional import is_optional_extra
 from slopscan.project.resolution.target import Status
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.wording import listed
 
 _INPUT_FOLDERS = frozenset({"fixtures", "__fixtures__", "__testfixtures__", "testdata", "templates", "template"})
-_TEST_RUNNERS = ("jest", "vitest", "mocha", "react-scripts")
+_TEST_RUNNERS = ("jest", "vitest", "mocha", "react-scripts", "ava", "tap", "@playwright/test", "pytest")
 _BUILD_SCRIPTS = ("setup.py", "noxfile.py", "fabfile.py", "conanfile.py", "hatch_build.py")
 
 
@@ -28,8 +29,9 @@ def phantom_import(repo: Repository) -> Iterator[Hit]:
     Imports that are guarded against failure; path aliases, workspaces and virtual modules; files that are built
     or ignored by git; modules that make names at run time; packages in a lock file, or that a declared framework
     brings along. Packages are not judged in examples, in Java, or where the manifest is absent, computed or
-    unreadable. Where a dependency's import name is unknown, the finding is a hint. An import that a change broke
-    by removing its target is left to `broken-caller`.
+    unreadable. The finding is a hint where a dependency's import name is unknown, or a Python package is used as an
+    optional extra. In tests an undeclared package is a warning, or a hint if no test runner is declared either.
+    An import that a change broke by removing its target is left to `broken-caller`.
 
     ## Example
     ```python
@@ -47,10 +49,17 @@ def phantom_import(repo: Repository) -> Iterator[Hit]:
     ```
     """
     for path in sorted({*repo.focus, *_under_edited_manifests(repo)}):
-        for fault in faults_in(repo, path) if _INPUT_FOLDERS.isdisjoint(path.split("/")) else ():
+        reported = set()
+        for fault in () if _is_input(path) else faults_in(repo, path):
             hit = _describe(repo, fault)
-            if hit and not (repo.other and former_home(repo.other, repo, fault)):
+            if hit and hit.key not in reported and not (repo.other and former_home(repo.other, repo, fault)):
+                reported.add(hit.key)
                 yield hit
+
+
+def _is_input(path: str) -> bool:
+    """Whether the file is there to be read or copied, not run."""
+    return not _INPUT_FOLDERS.isdisjoint(path.split("/")) or ".example." in path
 
 
 def _under_edited_manifests(repo: Repository) -> Iterator[str]:
@@ -69,11 +78,13 @@ def _under_edited_manifests(repo: Repository) -> Iterator[str]:
 def _describe(repo: Repository, fault: Fault) -> Hit | None:
     module, status = fault.source.module, fault.target.status
     if fault.wanted:
-        return _missing_name(repo, fault, fault.wanted.name) if fault.wanted.is_certain else None
+        is_augmented = bool(repo.paths_with(SURFACES, module))
+        return _missing_name(repo, fault, fault.wanted.name) if fault.wanted.is_certain and not is_augmented else None
     if status is Status.MISSING:
         message = f"`{module}` points into this repository, but there is no such module."
         return Hit(fault.at, message, "Correct the path, or add the module that it was meant to load.", key=fault.key)
-    return _undeclared(fault) if status is Status.UNDECLARED and not _has_own_environment(repo, fault.source) else None
+    is_undeclared = status is Status.UNDECLARED and not _has_own_environment(repo, fault.source)
+    return _undeclared(repo, fault) if is_undeclared else None
 
 
 def _has_own_environment(repo: Repository, one: Import) -> bool:
@@ -82,8 +93,7 @@ def _has_own_environment(repo: Repository, one: Import) -> bool:
         return True
     if role is Role.TEST:
         # A test may write the module that it then imports, or be run from a workspace above the root.
-        declared = repo.once(Manifests).declared_for(one.at.path, one.language).names
-        return one.is_lazy or (one.module.startswith("@testing-library/") and declared.isdisjoint(_TEST_RUNNERS))
+        return one.is_lazy or (one.module.startswith("@testing-library/") and _lists_no_runner(repo, one))
     return role is Role.EXAMPLE or one.at.path.rpartition("/")[2] in _BUILD_SCRIPTS
 
 
@@ -96,7 +106,7 @@ def _missing_name(repo: Repository, fault: Fault, name: str) -> Hit:
     return Hit(fault.at, message, f"{remedy}, or define and export it there.", key=fault.key)
 
 
-def _undeclared(fault: Fault) -> Hit:
+def _undeclared(repo: Repository, fault: Fault) -> Hit:
     one, target = fault.source, fault.target
     package = package_name(one.language, one.module)
     published = (one.language == "python" and distribution_of(package)) or package
@@ -105,5 +115,15 @@ def _undeclared(fault: Fault) -> Hit:
         others = listed(f"`{name}`" for name in target.candidates)
         message = f"Does `{package}` come from one of {others}? {target.manifest} declares nothing of that name."
         return Hit(fault.at, message, remedy, Level.HINT, key=package)
+    is_test = repo.role(one.at.path) is Role.TEST
+    if _lists_no_runner(repo, one) if is_test else is_optional_extra(repo, one):
+        message = f"Is `{package}` installed by other means? {target.manifest} does not declare it."
+        return Hit(fault.at, message, remedy, Level.HINT, key=package)
     message = f"`{package}` is not in the standard library, this repository or {target.manifest}."
-    return Hit(fault.at, message, remedy, key=package)
+    return Hit(fault.at, message, remedy, Level.WARNING if is_test else Level.ERROR, key=package)
+
+
+def _lists_no_runner(repo: Repository, one: Import) -> bool:
+    """Then what the tests need is probably listed somewhere else."""
+    declared = repo.once(Manifests).declared_for(one.at.path, one.language).names
+    return one.language in ("python", "javascript") and declared.isdisjoint(_TEST_RUNNERS)

@@ -11,8 +11,12 @@ from slopscan.rules.rule import Hit, rule
 from slopscan.settings import glob_matcher
 from slopscan.source.roles import Role, role_from_path
 from slopscan.syntax.languages import language_of
+from slopscan.wording import listed
 
 _LANGUAGES = ("python", "javascript", "go", "rust")
+_MANY = 10
+_SUSPECT_SHARE = 0.4
+"""So many idle dependencies more often mean that the tree holds only a part of the code."""
 
 
 @rule(Repository, item=4, level=Level.WARNING, languages="", needs=[IMPORTS])
@@ -25,7 +29,8 @@ def unused_dependency(repo: Repository) -> Iterator[Hit]:
     ## Not reported
     Development, optional, peer and indirect dependencies; frozen requirements; tools, servers, drivers and type
     packages; peers of another dependency; anything that a script, a setting or a string names. Where a Python
-    distribution's import name is unknown, the finding is a hint.
+    distribution's import name is unknown, the finding is a hint. So is a manifest with ten or more, and over two
+    fifths, unused: part of the code is probably not in the tree.
 
     ## Example
     ```python
@@ -50,7 +55,14 @@ def unused_dependency(repo: Repository) -> Iterator[Hit]:
             other = repo.other.once(Manifests).at(manifest.path)
             settled = {one.name for one in other.dependencies} if other else set()
             names = [name for name in names if name not in settled or _is_touched(manifest, name, moved)]
-        for name in unused_among(repo, manifest, names):
+        unused = unused_among(repo, manifest, names)
+        if len(unused) >= _MANY and len(unused) > _SUSPECT_SHARE * sum(one.is_runtime for one in manifest.dependencies):
+            idle = listed(f"`{name}`" for name in unused)
+            message = f"Does some of this package's code live elsewhere? Nothing here uses {idle}."
+            remedy = f"If none does, remove them from {manifest.path}, and update the lock file."
+            yield Hit(manifest.place_of(unused[0]), message, remedy, Level.HINT, key="many")
+            continue
+        for name in unused:
             remedy = f"Remove `{name}` from {manifest.path}, and update the lock file."
             if manifest.language == "python" and not is_well_known(name):
                 message = f"Is `{name}` still needed? Nothing imports or mentions that name."

@@ -19,6 +19,7 @@ from slopscan.syntax.unit import Unit
 _WORD = regex(r"[\w$]+")
 _EXCUSE = regex(
     r"(?i)noqa(?!:)|F401|unused|side.effect|re-?export|regist|compat|pyright: ?ignore|eslint-disable(-\w+)*\s*$"
+    r"|work.?around|\b(needed|required) (by|for|so|to)\b|do(n't| not) (remove|delete)"
 )
 _FILE_EXCUSE = regex(r"(flake8|ruff): ?noqa(?!:)|: ?noqa:.*F401|disable.*unused-(import|vars)|allow\(unused")
 _CODE_IN_COMMENT = regex(
@@ -134,7 +135,10 @@ def _javascript(unit: Unit, statement: Statement, binding: Binding) -> bool:
     is_declared = statement.node.kind is Kind.IMPORT or not any(
         "export" in one.words for one in statement.node.ancestors()
     )
-    return is_plain_script(unit.path) and is_declared and not (is_factory and unit.nodes(Kind.MARKUP))
+    is_probe = all(node.kind is Kind.IMPORT for node in unit.root.children) and unit.role is Role.TEST
+    # Flow's annotations are not parsed, so a use in one would be missed.
+    is_read = is_plain_script(unit.path) and "@flow" not in unit.source.text
+    return is_read and is_declared and not is_probe and not (is_factory and unit.nodes(Kind.MARKUP))
 
 
 def _go(unit: Unit, statement: Statement, binding: Binding) -> bool:

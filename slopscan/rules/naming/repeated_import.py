@@ -22,7 +22,7 @@ def repeated_import(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Imports whose counterpart at the top is conditional or only for types; files that reload modules; tests that
-    import a name again to see it patched; functions whose source is shipped elsewhere by a decorator.
+    import a name again to see it patched or fail; functions whose source is shipped elsewhere by a decorator.
 
     ## Example
     ```python
@@ -53,7 +53,7 @@ def repeated_import(unit: Unit) -> Iterator[Hit]:
     for statement in inner:
         for binding in statement.bindings:
             first = outer.get((statement.module, binding.name, binding.local))
-            if first and binding.name != STAR and not _is_deliberate(unit, statement, binding.name):
+            if first and binding.name != STAR and not _is_deliberate(unit, statement):
                 message = f"`{binding.local}` is imported again here; line {first.line} already imports it."
                 yield Hit(
                     binding.node, message, "Delete this inner import.", related=[locate(first)], key=binding.local
@@ -64,11 +64,11 @@ def _is_at_top(node: Node) -> bool:
     return all(outer.kind in (Kind.ASSIGN, Kind.MODULE) for outer in node.ancestors())
 
 
-def _is_deliberate(unit: Unit, statement: Statement, name: str) -> bool:
+def _is_deliberate(unit: Unit, statement: Statement) -> bool:
     node = statement.node
     if unit.language.group == "rust":
         return node.enclosing(Kind.NAMESPACE) is not None
-    if unit.is_test_code(node) and name and node.enclosing(Kind.WITH):
+    if unit.is_test_code(node) and node.enclosing(Kind.WITH):
         return True
     decorators = (one.text for outer in node.ancestors() for one in outer.all(Slot.DECORATOR))
     return any(word in text for text in decorators for word in ("virtualenv", "component", "remote", "udf"))

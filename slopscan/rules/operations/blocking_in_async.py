@@ -5,7 +5,7 @@ from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.rules.operations.imported import full_name
 from slopscan.rules.rule import Hit, rule
-from slopscan.source.roles import Role
+from slopscan.source.roles import Role, role_from_path
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, quote
@@ -48,7 +48,8 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Calls in an inner synchronous function, which may be handed to a thread; tests. In JavaScript, where `async`
     does not imply that other work is waiting, only a request handler gets a warning: elsewhere a blocking process
-    or hash is one hint a file, and file access is not reported.
+    or hash is one hint a file, and file access is not reported. A Python command that waits for a process is a
+    hint too.
 
     ## Example
     ```python
@@ -74,9 +75,10 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
         name = _target(unit, call)
         instead = next((text for pattern, text in _PATTERNS[group] if pattern.fullmatch(name)), "")
         shown, remedy = quote(call.text_of(Slot.CALLEE)), f"Use {instead}, or move the call to a worker thread."
-        if instead and (group != "javascript" or _handles_requests(scope)):
+        may_be_alone = not _handles_requests(scope) if group == "javascript" else _runs_a_command(unit, name)
+        if instead and not may_be_alone:
             yield Hit(call, f"{shown} blocks the thread inside asynchronous code, so no other task can run.", remedy)
-        elif instead and "fs." not in instead and unit.role is Role.SOURCE and not has_asked:
+        elif instead and "fs." not in instead and (unit.role is Role.SOURCE or group == "python") and not has_asked:
             has_asked = True
             yield Hit(call, f"Is other work waiting while {shown} blocks this async function?", remedy, Level.HINT)
 
@@ -96,6 +98,12 @@ def _target(unit: Unit, call: Node) -> str:
     owner = method.get(Slot.OBJECT) if method and unit.language.group == "python" else None
     maker = callee(resolved(unit, owner)) if owner else ""
     return full_name(unit, f"{maker}.{called_name(call)}" if maker else callee(call))
+
+
+def _runs_a_command(unit: Unit, name: str) -> bool:
+    """A command-line program that waits for a child process seldom has anything else to do."""
+    is_command = role_from_path(unit.path) is Role.CLI
+    return is_command and name.startswith(("subprocess.", "os.system"))
 
 
 def _handles_requests(function: Node) -> bool:

@@ -84,7 +84,7 @@ def _tests_outcome(test: Node, is_named: bool) -> bool:
         return bool(_TESTS_FAILURE.search(head))
     leaves = any(last.kind in (Kind.RETURN, Kind.BREAK) for last in test.statements()[-1:])
     return leaves and bool(
-        re.match(r"err == nil|(let )?Ok\(\w+\)|\w+\.ok$|\w+\.status(_code)? (===? 200|< [45]00)", head)
+        re.match(r"err == nil|(let )?Ok\((?!\d)\w+\)|\w+\.ok$|\w+\.status(_code)? (===? 200|< [45]00)", head)
     )
 
 

@@ -15,6 +15,7 @@ _TOKEN = regex(
     re.DOTALL | re.MULTILINE,
 )
 _MAY_HOLD_A_STAR = regex(r"\*\s*(?:,|from\b)", re.IGNORECASE)
+_VIEW_THAT_EXTENDS_ROWS = regex(r"(?is)\bcreate\s[\w\s]*\bview\b.*\.\*,$")
 _STARTS_A_QUERY = regex(r"(?i)\s*(select|with|insert|create)\s")
 _REMEDY = "Name the columns that the reader of this query uses."
 
@@ -29,7 +30,7 @@ def select_star(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     `COUNT(*)`, `EXISTS (SELECT * …)`, `* EXCEPT (…)` and `SELECT * INTO`; a star over a CTE, subquery or function;
     dbt's import CTEs; `CREATE TABLE … AS`; functions that return `SETOF` a table; a table that the program
-    chooses at run time; comments and tests.
+    chooses at run time; comments and tests. A view that adds columns to `t.*` is a hint.
 
     ## Example
     ```sql
@@ -47,7 +48,12 @@ def select_star(unit: Unit) -> Iterator[Hit]:
         for offset, table in _stars(source.text):
             line = source.text.count("\n", 0, offset) + 1
             at = Location(unit.path, line, line, offset - source.text.rfind("\n", 0, offset))
-            yield Hit(at, f"This query takes every column of `{table}`.", _REMEDY, key=table)
+            if _VIEW_THAT_EXTENDS_ROWS.search(source.text, source.text.rfind(";", 0, offset) + 1, offset + 2):
+                yield Hit(
+                    at, f"Is every column of `{table}` needed beside the added ones?", _REMEDY, Level.HINT, key=table
+                )
+            else:
+                yield Hit(at, f"This query takes every column of `{table}`.", _REMEDY, key=table)
         return
     for string in unit.nodes(Kind.STRING):
         if _STARTS_A_QUERY.match(query := string.unquoted) and not unit.is_test_code(string):
