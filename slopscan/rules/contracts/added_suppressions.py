@@ -10,6 +10,7 @@ from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.contracts.suppressions import SUPPRESSIONS, Suppression
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.queries import quote
+from slopscan.syntax.unit import Unit
 from slopscan.wording import counted
 
 _BASELINE = ".slopscan-baseline.json"
@@ -55,12 +56,19 @@ def _blankets(version: Version | None) -> Iterator[tuple[int, str]]:
         return
     for comment in unit.comments:
         for offset, line in enumerate([] if comment.documents else comment.text.split("\n")):
-            if match := _COMMENT.search(line.rstrip()):
+            match = _COMMENT.search(line.rstrip())
+            if match and not (comment.is_trailing and _re_exports(unit, comment.node.line)):
                 yield comment.node.line + offset, match[1]
     for found in _CODE.finditer(unit.source.data):
         is_test_support = bool(found[3]) and unit.is_test_code(unit.root)
         if not is_test_support and not any(one.start < found.start(1) < one.end for one in unit.nodes(Kind.STRING)):
             yield unit.source.line_at(found.start(1)), found[1].decode()
+
+
+def _re_exports(unit: Unit, line: int) -> bool:
+    """A name imported only to be passed on, which linters take for unused."""
+    is_marked = unit.path.endswith("__init__.py") or re.search(r"\b(\w+) as \1\b", unit.source.lines[line - 1])
+    return bool(is_marked) and any(node.line <= line <= node.end_line for node in unit.nodes(Kind.IMPORT))
 
 
 def own_suppressions(change: Change) -> Iterator[tuple[Location, str]]:

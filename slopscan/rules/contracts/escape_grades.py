@@ -12,7 +12,9 @@ _PATCHES = regex(r"^\s*[\w.]+\.\w+ = |(?<!self)\._\w")
 _CONTRADICTS_ITSELF = regex(
     r"""\w: (?:(?:int|float|bool) = ["']|str = \d|(?:int|float|bool|str|(?i:list|dict)\[[^|=]*\]) = None\b)"""
 )
-_OF_THE_HOST = regex(r"(window|global(This)?|self|navigator|document|process|import\.meta|[A-Z]\w*)\b")
+_UNTYPED_AT_SOURCE = regex(
+    r"(e|err|error|window|global(This)?|self|navigator|document|process|import\.meta|[A-Z]\w*)\b"
+)
 _OF_THE_LANGUAGE = regex(r"_.*|\$.*|name|length|apply|call|bind|prototype|constructor|then|displayName")
 _PROBES = (Kind.IF, Kind.UNARY, Kind.BINARY)
 
@@ -72,6 +74,6 @@ def _reads_undeclared_field(cast: Node) -> bool:
     member = cast.parent
     if not member or member.kind is not Kind.MEMBER or member.slot is Slot.TARGET or "?." in member.text:
         return False
-    if _OF_THE_HOST.match(cast.text) or _OF_THE_LANGUAGE.fullmatch(member.text_of(Slot.NAME)):
+    if _UNTYPED_AT_SOURCE.match(cast.text) or _OF_THE_LANGUAGE.fullmatch(member.text_of(Slot.NAME)):
         return False
     return not (member.parent and member.parent.kind in _PROBES)

@@ -66,6 +66,8 @@ class Comparison:
                 yield Loosening(new[0], f"`{_name(key)}` {change} `{new[0].value}`")
             elif not new and self._is_missed(key, was):
                 yield Loosening(old[0], f"`{_name(key)}`, which was `{was}`, is removed", is_deleted=True)
+            elif not new and self._may_be_missed(key, was):
+                yield Loosening(old[0], f"The rule `{_name(key)}` is removed", is_deleted=True, is_doubtful=True)
 
     def _ceiling(self, key: str) -> bool:
         return bool(known.CEILING.search(key)) or (self._tool(key) == _OWN and "thresholds/" in key)
@@ -91,6 +93,11 @@ class Comparison:
             for other, entries in self.after.items()
         )
         return was == "true" and bool(known.STRICT.search(key)) and not (known.ON_BY_DEFAULT.search(key) or is_covered)
+
+    def _may_be_missed(self, key: str, was: str) -> bool:
+        """A lint rule that is no longer named is off, unless a preset that cannot be seen turns it on."""
+        is_kept = any(_name(other) == _name(key) for other in self.after)
+        return "eslint" in self.name and "rules/" in key and was == "error" and not (is_kept or self._is_tightened(key))
 
     def _is_tightened(self, key: str) -> bool:
         """Whether the same tool is asked for more, of which the new exceptions only take a part back."""

@@ -18,15 +18,16 @@ def silenced_check(change: Change) -> Iterator[Hit]:
     """A change loosens the settings of a linter, type checker, coverage gate or CI job, or adds a blanket suppression.
 
     That includes slopscan's own: its settings, a baseline that grows, and `slopscan: ignore` comments that are put
-    on untouched code or come three or more at a time. Excluding a folder that may not hold source is a hint.
+    on untouched code or come three or more at a time. Excluding a folder that may not hold source is a hint,
+    and so is removing an ESLint rule, which a preset may still turn on.
 
     ## Why it matters
     The check passes while the fault stays, and it no longer sees the faults of later changes either.
 
     ## Not reported
     The first settings of a tool; exceptions that come with a wider selection of rules; rules of layout;
-    exceptions for tests and build output; a suppression that names its rule or has only moved. `type-escape`
-    reports `@ts-ignore`, `@ts-nocheck` and `# type: ignore`.
+    exceptions for tests and build output; a suppression that names its rule or has only moved; `noqa` on a
+    re-export. `type-escape` reports `@ts-ignore`, `@ts-nocheck` and `# type: ignore`.
 
     ## Example
     ```toml

@@ -19,7 +19,8 @@ _POSITIONAL_WORDS = frozenset(
 )
 """Things that are known by their place."""
 _EDITS = r"\w*([rR]emove|[dD]elete|[rR]eorder)\w*[(=]"
-_STATEFUL = r"<(?i:input|textarea|select|checkbox|details|video|audio)"
+_STATEFUL = r"<(?i:input(?![^>]*type=.(radio|checkbox))|textarea|select|details|video|audio)"
+_INERT_TAGS = frozenset({"option", "meta", "link", "source"})
 
 
 @rule(Unit, item=30, level=Level.WARNING, languages="javascript")
@@ -32,7 +33,8 @@ def index_key(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Literal, constant, imported and fixed-length lists, the pieces of a split string, things that are known by
-    their place (lines, cells, days), separators, and keys that also use the item.
+    their place (lines, cells, days), separators, `<option>` and other tags without state, keys that also use the
+    item, and those for which a linter's rule is switched off.
 
     ## Example
     ```tsx
@@ -50,7 +52,7 @@ def index_key(unit: Unit) -> Iterator[Hit]:
         items = _indexed_list(row, key) if row and key and row not in reported else None
         if not key or not row or not items or unit.is_test_code(element) or _is_fixed(unit, items):
             continue
-        if _is_filler(element, key):
+        if _is_filler(element, key) or element.text_of(Slot.NAME) in _INERT_TAGS or _is_accepted(unit, key):
             continue
         reported.add(row)
         message = f"{quote(key.text)} ties each row of {quote(items.text)} to its position."
@@ -59,6 +61,11 @@ def index_key(unit: Unit) -> Iterator[Hit]:
             yield Hit(key, message, remedy)
         else:
             yield Hit(key, f"{message} Can the list be reordered or filtered?", remedy, Level.HINT)
+
+
+def _is_accepted(unit: Unit, key: Node) -> bool:
+    nearby = unit.source.lines[max(key.line - 2, 0) : key.end_line]
+    return any("no-array-index-key" in line or "noArrayIndexKey" in line for line in nearby)
 
 
 def _is_filler(element: Node, key: Node) -> bool:
