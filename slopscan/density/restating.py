@@ -6,7 +6,7 @@ from slopscan.density.prose import DIRECTIVE, GLUE, MORE_THAN_WORDS, Echo, stems
 from slopscan.density.subjects import heads_a_group, held_definition
 from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
-from slopscan.syntax.kinds import EXITS, Kind
+from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, is_logging
 from slopscan.syntax.unit import Unit
@@ -96,11 +96,18 @@ def _echo(unit: Unit, comment: Comment) -> Echo | None:
 
 def _grade(unit: Unit, comment: Comment, statement: Node, own_words: set[str]) -> Echo:
     is_long = statement.end_line - statement.line >= _LINES_WORTH_A_TITLE
-    if is_long or (unit.is_test_code(statement) and own_words):
+    if is_long or unit.is_test_code(statement) or _opens_an_arm(statement):
         return Echo.TITLE
     if not own_words:
         return Echo.NARRATION if _opens_a_paragraph(comment, statement) else Echo.LITERAL
     return Echo.TITLE if _opens_a_paragraph(comment, statement) else Echo.NARRATION
+
+
+def _opens_an_arm(statement: Node) -> bool:
+    """A comment there tells one case from the others."""
+    block = statement.parent
+    branch = block.parent if block and block.children[0] is statement else None
+    return branch is not None and (branch.kind is Kind.CASE or (branch.kind is Kind.IF and bool(branch.get(Slot.ELSE))))
 
 
 def _opens_a_paragraph(comment: Comment, statement: Node) -> bool:

@@ -48,8 +48,7 @@ def _grade(unit: Unit, comment: Comment, definition: Definition) -> Echo:
     summary = _SECTION.split(comment.text)[0] or _SECTION.sub(" ", comment.text)
     said, named = stems(summary) - GLUE, stems(definition.name)
     owner = stems(definition.parent.name) if definition.parent else set()
-    is_partial = len(said & named) * 2 < len(named - GLUE)
-    if is_partial or _is_conventional(unit, comment, definition) or said - named - owner - _DOC_FILLER:
+    if _is_conventional(unit, comment, definition) or (said ^ named) - owner - _DOC_FILLER:
         return Echo.TITLE
     is_literal = said - _SELF_REFERENCE - stems("helper") <= named and not _is_public_api(unit, definition)
     return Echo.LITERAL if is_literal else Echo.NARRATION
@@ -59,13 +58,13 @@ def _is_conventional(unit: Unit, comment: Comment, definition: Definition) -> bo
     """Whether many projects document every such definition, needed or not."""
     if isinstance(definition, Class) or definition.has(Trait.CONSTRUCTOR) or unit.is_test_code(definition.node):
         return True
-    is_crate_api = "pub(" in definition.node.text.partition(definition.name)[0]
+    is_rustdoc = unit.language.group == "rust" and comment.is_doc
     is_callback = definition.node.slot is Slot.VALUE and "." in (comment.subject or definition.node).text_of(
         Slot.TARGET
     )
     gives_types = unit.language.group == "php" and "@" in comment.text
     is_formula = comment.text.split()[0] == definition.name
-    return is_crate_api or is_callback or gives_types or is_formula or unit.path.endswith((".d.ts", ".h", ".hpp"))
+    return is_rustdoc or is_callback or gives_types or is_formula or unit.path.endswith((".d.ts", ".h", ".hpp"))
 
 
 def _restates_signature(unit: Unit, comment: Comment, definition: Definition) -> bool:

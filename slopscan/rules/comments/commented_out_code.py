@@ -19,6 +19,7 @@ _ILLUSTRATES = regex(
 )
 _RETIRES = regex(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
 _MATHEMATICS = regex(r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)")
+_AND_SO_ON = regex(r", \.\.\.[)\]]")
 _PRINTS = regex(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
 _SETTING = regex(r"\s*([\w.]+) ?= ?(?! ?\1 )[^(]*")
 
@@ -106,7 +107,7 @@ def _is_label(comment: Comment, lines: list[str]) -> bool:
 def _describes(code: str, subject: Node) -> bool:
     """Whether a line is notation for the code below: a formula, how a function is called, or a branch's case."""
     name = subject.text_of(Slot.NAME)
-    if name and code.startswith((f"{name}(", f"{name} ")):
+    if _AND_SO_ON.search(code) or (name and code.startswith((f"{name}(", f"{name} "))):
         return True
     if "(" not in code or code.endswith((";", "{", ":")) or _PRINTS.match(code):
         return False

@@ -10,6 +10,8 @@ from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 _SPACED = bytes.maketrans(b"()[].,:;!-*", b" " * 11)
+_STORY = regex(r"(?i)(\w+ )?(previous|formerly|original|used to|old\b)")
+_ARGUES = regex(r"(?i)\b(so|because|but|which|hence)\b")
 _RELEASE_NOTE = regex(
     r"(?i)version(changed|added)|deprecat|@since|compat|legacy|changelog|https?://|#\d\d"
     r"|\b(in|since|as of|before|until) (\w+ )?v?\d+\.\d"
@@ -26,7 +28,8 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Comments on what happens as the program runs ("the list is now sorted"). Notes on releases, deprecations and
-    compatibility, or with a link or ticket. A test's account of the bug that it guards against.
+    compatibility, or with a link or ticket. A test's account of the bug that it guards against. An account of the
+    old code that goes on to argue from it is a hint.
 
     ## Example
     ```python
@@ -43,10 +46,13 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
     """
     for comment in unit.comments:
         if passage := _passage(unit, comment):
+            may_explain = _STORY.match(passage) and _ARGUES.search(passage)
             yield Hit(
                 comment.node,
-                f"This comment tells of an edit, not of the code: {quote(passage)}.",
+                f"This comment tells of an edit, not of the code: {quote(passage)}."
+                + (" Does the history explain today's code?" if may_explain else ""),
                 "Keep only what is true of the code as it stands, and put the history in the commit message.",
+                level=Level.HINT if may_explain else None,
                 key=passage,
             )
 

@@ -24,10 +24,10 @@ def restating_comment(unit: Unit) -> Iterator[Hit]:
     changes, the comment is left to mislead.
 
     ## Not reported
-    A comment with any word of its own, such as a reason, a unit or a condition. Directives, a title above a
-    group of statements, the doc comment of an exported declaration, and examples, which narrate on purpose.
-    One that may serve as a title is a hint. So is one that is not word for word, unless four of the file's
-    comments, or a fifth of them, are like it.
+    A comment with any word of its own, such as a reason, a unit or a condition. Directives, a title above a group
+    of statements, the doc comment of an exported declaration, and examples, which narrate on purpose. One that may
+    serve as a title, as in a test or an arm of a branch, is a hint. So is one that is not word for word, unless
+    four of the file's comments, or a fifth of them, are like it.
 
     ## Example
     ```python

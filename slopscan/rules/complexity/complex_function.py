@@ -14,6 +14,7 @@ _MIN_ARMS = 8
 _MOST_BRANCHES_IN_AN_ARM = 1
 _MOST_BRANCHES_BESIDE_A_DISPATCH = 4
 _MIN_COMPLEXITY_ADDED = 3
+_MARKED_GROWTH = 1.1
 _FAR_OVER = {1.5: 150, 2: 100, 3: 0}
 """For a multiple of the threshold, the length from which a function beyond it is a warning."""
 
@@ -79,8 +80,8 @@ def erosion(change: Change) -> Iterator[Hit]:
     Each patch looks small, so a function that nobody can follow keeps growing, one special case at a time.
 
     ## Not reported
-    A single new branch, edits that leave the function no harder to follow, and functions that were within the
-    limit of `complex-function`, which reports them when they cross it.
+    A single new branch, edits that leave the function no harder to follow, and functions that were within the limit
+    of `complex-function`, which reports them when they cross it. Growth of under a tenth is a hint.
 
     ## Example
     ```python
@@ -138,11 +139,14 @@ def _eroded(change: Change, unit: Unit, old: dict[Node, Complexity]) -> Iterator
             continue
         added = _count_branches(function.node) - _count_branches(was.function.node)
         if added >= unit.thresholds["erosion"]:
+            is_slight = now.cognitive < was.cognitive * _MARKED_GROWTH
             yield Hit(
                 function.node,
                 f"{function.title} was already too complex, and this change adds {added} more branches:"
-                f" its cognitive complexity goes from {was.cognitive} to {now.cognitive}.",
+                f" its cognitive complexity goes from {was.cognitive} to {now.cognitive}."
+                + (" Could they live elsewhere?" if is_slight else ""),
                 "Put the new logic in a function of its own and call that.",
+                level=Level.HINT if is_slight else None,
             )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from slopscan.density.ceremony import ALIAS, FORWARDING, IDLE_CHECK, LOG_LINE, RESTATING, Tally, tallies
 from slopscan.density.restating_docs import restating_docs
 from slopscan.findings import Level, Location
+from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
@@ -17,6 +18,7 @@ _REPORTING = frozenset(
     "print log show display dump report render describe summary summarize summarise usage help banner debug trace"
     " status stats info warn main".split()
 )
+_TRACES = regex(r"(?i)debug|trace|\b(entering|exiting|leaving|called)\b")
 _REPAIRS = {
     FORWARDING: "let callers use what is forwarded to",
     ALIAS: "use each value under one name",
@@ -36,7 +38,8 @@ def low_density(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Tests and examples. Functions whose job is to print, and the output of a command-line program. Forwarding in
-    overrides and in documented public API. Fewer than five pieces of ceremony in a function, or twelve in a file.
+    overrides and in documented public API. Fewer than five pieces of ceremony in a function, or twelve in a file. A
+    function that is thin only through messages that may be for a user is a hint.
 
     ## Example
     ```python
@@ -63,7 +66,9 @@ def low_density(unit: Unit) -> Iterator[Hit]:
     for function, measured in unit.once(tallies).items():
         tally = _without_what_is_wanted(unit, function, measured) if measured.ceremony else measured
         if _is_thin(tally, _LEAST_IN_FUNCTION, limit):
-            yield Hit(function.node, _message(function.title, tally), _remedy(tally), key="function")
+            is_talk = _mostly_talks(function, tally)
+            message = _message(function.title, tally) + (" Does anyone need to read them all?" if is_talk else "")
+            yield Hit(function.node, message, _remedy(tally), Level.HINT if is_talk else None, key="function")
         else:
             work += tally.work
             ceremony.update(tally.ceremony)
@@ -91,6 +96,12 @@ def _is_for_output(function: Function, tally: Tally) -> bool:
     if len(tally.ceremony) > 1:
         return False
     return not tally.work or not function.name or not any("log" in callee(node).lower() for node in function.own_nodes)
+
+
+def _mostly_talks(function: Function, tally: Tally) -> bool:
+    """Whether it is thin only through log lines that may be meant for a user, unlike those that trace its steps."""
+    others = sum(count for kind, count in tally.ceremony.items() if kind != LOG_LINE)
+    return others <= 1 and not _TRACES.search(function.node.text)
 
 
 def _is_contract(unit: Unit, function: Function) -> bool:

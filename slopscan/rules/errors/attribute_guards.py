@@ -32,7 +32,9 @@ def _class_of(unit: Unit, function: Function, value: Node) -> Class | None:
 
 
 def _always_has(owner: Class, attribute: str) -> bool:
-    if re.search(rf"\bdel self\.{re.escape(attribute)}\b|delattr\(|__dict__|__[gs]etstate__", owner.node.text):
+    if "Mixin" in owner.name:
+        return False  # The classes that use it need not call its constructor.
+    if re.search(rf"\bdel self\.{re.escape(attribute)}\b|delattr\(|__dict__|__[gs]etstate|__reduce", owner.node.text):
         return False
     if any(name.endswith("dataclass") for name in owner.decorators):
         fields = (field for field in owner.fields if "init=False" not in field.text)

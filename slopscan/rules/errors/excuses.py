@@ -10,6 +10,7 @@ from slopscan.rules.errors.operations import (
     only_logs,
     operation,
     spoken,
+    transfers_data,
 )
 from slopscan.rules.errors.reasons import (
     documents_failure,
@@ -29,6 +30,7 @@ _PROMISES_NOT_TO_FAIL = regex(
 )
 _USER_ACTION = regex(r"(delete|remove|cancel|release|clear|revoke|drop)\b(?!.*\b(temp|tmp|lock|listeners?)\b)")
 """A function named so more often does what the user asked for than cleans up."""
+_WAIVES_A_LINT = regex(r"no-empty|pylint: ?disable=\S*(broad|W0703|W0718)|NOPMD|NOSONAR")
 _ABOUT_FAILURE = regex(r"\b(errors?|exceptions?|traceback|crash|repr)\b")
 _LOADERS = frozenset({"require", "require_relative", "import", "import_module", "__import__"})
 
@@ -76,7 +78,8 @@ def is_weighed(unit: Unit, catch: Catch) -> bool:
         return False
     spares_interrupts = any(one.text_of(Slot.TYPE) == "KeyboardInterrupt" for one in catch.whole.children)
     comments = unit.comments_between(catch.whole.line - 1, catch.whole.end_line)
-    return spares_interrupts or any("no-empty" in one.text for one in comments)
+    is_marked = spares_interrupts or any(_WAIVES_A_LINT.search(one.text) for one in comments)
+    return is_marked and not any(map(transfers_data, catch.calls))
 
 
 def _is_explained_at_the_call(unit: Unit, catch: Catch) -> bool:

@@ -8,7 +8,7 @@ from slopscan.rules.errors.defaults import is_empty_collection
 from slopscan.rules.errors.discarded_results import discarded_results
 from slopscan.rules.errors.excuses import may_fail_quietly
 from slopscan.rules.errors.operations import does_input_output, is_clean_up, is_probe, spoken, transfers_data
-from slopscan.rules.errors.reasons import has_reason_within
+from slopscan.rules.errors.reasons import has_reason_within, tells_of_failure
 from slopscan.rules.errors.success_tests import failed_response, reads_outcome, tested_error_value, tested_result
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot
@@ -33,9 +33,9 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
     same way.
 
     ## Not reported
-    A test with an `else`, or whose body leaves so that the code after it is the failure path; a result that is
-    also returned, passed on or tested elsewhere; polling loops; parsing and lookups, where failing is an answer;
-    a comment that accepts the failure; clean-up; tests. A command or a lookup that only supplies a detail is a hint.
+    A test with an `else`, or whose body leaves so that the code after it is the failure path; a result that is also
+    returned, passed on or tested elsewhere; polling loops; parsing and lookups, where failing is an answer; a
+    comment that accepts the failure; clean-up; tests. A command or a lookup that only supplies a detail is a hint.
 
     ## Example
     ```javascript
@@ -93,7 +93,8 @@ def _leaves_silently(unit: Unit, node: Node, subject: Node) -> bool:
     if not all(map(is_empty_collection, body[0].children)) or not does_input_output(source):
         return False
     between = [one for one in unit.source.nodes[source.stop : node.index] if one.kind is Kind.NAME]
-    is_accounted_for = _is_read_elsewhere(subject, between) or has_reason_within(unit, node, node)
+    is_announced = any(tells_of_failure(one.text) for one in unit.comments_between(node.line - 1, node.line - 1))
+    is_accounted_for = is_announced or _is_read_elsewhere(subject, between) or has_reason_within(unit, node, node)
     return not is_accounted_for and not _is_accepted(unit, node, subject)
 
 

@@ -64,15 +64,15 @@ def impossible_guard(repo: Repository) -> Iterator[Hit]:
     """A null, type or attribute check is ruled out by the declaration beside it.
 
     ## Why it matters
-    The branch can never run, yet it tells the reader that the value may be missing, and the doubt spreads to
-    every caller. A fallback for a standard module that every Python has, or for a dependency that the package
-    requires, is the same.
+    The branch can never run, yet it tells the reader that the value may be missing, and the doubt spreads to every
+    caller. A fallback for a standard module that every Python has, or for a dependency that the package requires,
+    is the same.
 
     ## Not reported
     A public function that rejects bad arguments, and the parameters of a library's public functions; optional
-    parameters and variables that are assigned again; modules that depend on the platform or the version;
-    attributes read during construction or clean-up; a comment that names the caller who breaks the rule; tests.
-    A test of a type that is only annotated, and not enforced, is a hint.
+    parameters and variables that are assigned again; modules that depend on the platform or the version; attributes
+    read during construction or clean-up; a comment that names the caller who breaks the rule; tests. A test of a
+    type that is only annotated, and not enforced, is a hint.
 
     ## Example
     ```python

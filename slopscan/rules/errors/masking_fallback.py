@@ -8,7 +8,7 @@ from slopscan.rules.errors.broad import broad_catches
 from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used
 from slopscan.rules.errors.defaults import is_default, is_empty_collection, is_false, is_nothing
 from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
-from slopscan.rules.errors.operations import does_input_output, spoken
+from slopscan.rules.errors.operations import does_input_output, spoken, transfers_data
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
@@ -36,9 +36,9 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Handlers for a specific error; handlers that log or use the error, or whose result tells of the failure; a
     comment that gives the reason; predicates that answer "no"; functions whose name (`tryParse`, `getOrNull`) or
-    documentation promises the default; optional imports; clean-up; tests; a null that the next statement
-    tests, or that a parser gives for bad input. Null, false, -1 or `""` in place of a computation is a hint,
-    as are false where success gives true, a cache miss, a module's constant, and a verdict that is only copied.
+    documentation promises the default; optional imports; clean-up; tests; a null that the next statement tests, or
+    that a parser gives for bad input. Null, false, -1 or `""` in place of a computation is a hint, as are false
+    where success gives true, a cache miss, a module's constant, and a verdict that is only copied.
 
     ## Example
     ```python
@@ -119,7 +119,10 @@ def _masks(unit: Unit, catch: Catch, values: list[Node]) -> bool:
     name, last = spoken(function.name) if function else "", values[-1]
     if last.kind is Kind.BOOLEAN and not is_false(last) and name.startswith("should "):
         return False
-    if is_false(last) and (_QUESTION.fullmatch(name) or (function and function.name.endswith("?"))):
+    answer = last.children[0] if last.kind is Kind.LIST and last.children else values[0]
+    if (is_false(last) or is_false(answer)) and (
+        _QUESTION.fullmatch(name) or (function and function.name.endswith("?"))
+    ):
         return False
     if function and last.text in function.parameter_names:
         return False
@@ -149,11 +152,19 @@ def _is_doubtful(unit: Unit, catch: Catch, value: Node) -> bool:
         return False
     if is_weighed(unit, catch) or is_answer(unit, catch) or _sets_a_constant(catch, value):
         return True
+    if any(part.find(Kind.IMPORT) for part in catch.guarded) and not catch.guards_input_output:
+        return True
     if not (is_nothing(value) or is_false(value) or value.text in _SENTINELS):
         return False
-    if _reports_by_boolean(catch, value) or any("cache" in part.text.lower() for part in catch.guarded):
+    is_blank_detail = value.kind is Kind.STRING and all(one.kind is Kind.ASSIGN for one in catch.body)
+    if (
+        is_blank_detail
+        or _reports_by_boolean(catch, value)
+        or any("cache" in part.text.lower() for part in catch.guarded)
+    ):
         return True
-    is_idiom = unit.language.group == "swift" and is_nothing(value)
+    is_optional_read = catch.form is Form.CALLBACK and not any(map(transfers_data, catch.calls))
+    is_idiom = is_nothing(value) and (unit.language.group == "swift" or is_optional_read)
     return is_idiom or not catch.guards_input_output or is_last_resort(unit, catch)
 
 

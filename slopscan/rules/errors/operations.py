@@ -33,7 +33,9 @@ _TRANSFER = regex(
 )
 _RETRIEVAL = regex(r"(load|read|request|connect|find|list)\b.*|get|do")
 _REMOTE_CALL = regex(r"(?i)(store|client|api|service)\.get|(db|repo|repository|dao)\.\w|fetch$")
-_BEST_EFFORT = regex(r"(?i)analytics|telemetry|pre(fetch|load)|beacon|haptic|vibrate|scroll|\btrack(event)?\(")
+_BEST_EFFORT = regex(
+    r"(?i)analytics|telemetry|pre(fetch|load)|beacon|haptic|vibrate|scroll|fullscreen|\btrack(event)?\("
+)
 _PLUMBING = frozenset("then finally trim strip toString to_string as_str unwrap clone String now".split())
 
 

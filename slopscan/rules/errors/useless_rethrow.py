@@ -32,9 +32,9 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
     The error would have reached the caller anyway. The handler looks like care, and costs a level of nesting.
 
     ## Not reported
-    A rethrow that keeps one error away from a broader handler after it; one that logs, wraps or cleans up first;
-    a comment that gives the reason. In Go, only a function whose sole check is followed by `return nil` counts,
-    as a hint. A handler that turns a thrown error into a rejected promise.
+    A rethrow that keeps one error away from a broader handler after it; one that logs, wraps or cleans up first; a
+    comment that gives the reason. In Go, only a function whose sole check is followed by `return nil` counts, as a
+    hint, and so does a `try` with an `else`. A handler that turns a thrown error into a rejected promise.
 
     ## Example
     ```python
@@ -50,10 +50,10 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
     """
     for catch in (*clauses(unit), *callbacks(unit), *failure_arms(unit), *nil_checks(unit)):
         if _only_rethrows(catch) and _is_needless(unit, catch) and not explains_rethrow(unit, catch.node, catch.last):
-            is_idiom = unit.language.group == "go"
+            is_idiom = unit.language.group == "go" or (catch.form is Form.CLAUSE and bool(catch.whole.get(Slot.ELSE)))
             yield Hit(
                 catch.node,
-                f"{catch.title} only passes the same error on.{' Is the check needed?' if is_idiom else ''}",
+                f"{catch.title} only passes the same error on.{' Is it needed?' if is_idiom else ''}",
                 _REMEDIES.get(unit.language.group, "Remove the handler; the error reaches the caller without it."),
                 level=Level.HINT if is_idiom else None,
             )

@@ -36,6 +36,7 @@ _MARKED = regex(
     r"|^\W*((got|made it|reached|i am|i'm|in) )?here\W*\d*\W*(\\n)?$|^(asdf\w*|wtf|test ?\d+|a{3,}|x{3,})\W*$)"
 )
 _TRACE = regex(r"(?i)^(?:\[\w+\])?\W*((entering|inside|exiting|leaving|in) (\w+)|(\w+)(\(\))? (was )?called)\b")
+_ANNOUNCES = regex(r"[^\x00-\x7f]|[A-Z][a-z]+ing |  |.* (completed|started|finished|exited)\b")
 _ON_REQUEST = regex(
     r"(?i)debug|dbg|verbos|trac(e|ing)|(\b|_|is)dev(\b|_|elop|mode)"
     r"|\benv|_env|log_?level|logging|quiet|diag"
@@ -58,9 +59,9 @@ def debug_output(unit: Unit) -> Iterator[Hit]:
     It clutters or corrupts the program's output, can leak data, and a breakpoint stops the program dead.
 
     ## Not reported
-    A program's own output and messages for its user; logging; output behind a debug or verbose switch;
-    functions whose name says that they print; examples. In tests and command-line programs only breakpoints
-    and prints marked as debugging count.
+    A program's own output and messages for its user; logging; output behind a debug or verbose switch; functions
+    whose name says that they print; examples. In tests and command-line programs only breakpoints and prints marked
+    as debugging count. A line that may be a server's progress message is a hint.
 
     ## Example
     ```python
@@ -78,11 +79,23 @@ def debug_output(unit: Unit) -> Iterator[Hit]:
         return
     for node in _suspects(unit):
         if not _is_wanted(unit, node):
+            is_status = _reads_as_status(unit, node)
             yield Hit(
                 node,
-                f"{quote(node.text)} is left over from debugging.",
+                f"Is {quote(node.text)} left over from debugging?"
+                if is_status
+                else f"{quote(node.text)} is left over from debugging.",
                 "Remove it. If the information matters in production, send it to the project's logger.",
+                level=Level.HINT if is_status else None,
             )
+
+
+def _reads_as_status(unit: Unit, node: Node) -> bool:
+    """Outside a browser, `console.log("Starting the worker:", id)` may be all the log that a program has."""
+    text = next((part.unquoted for part in node.walk() if part.kind is Kind.STRING), "")
+    if not callee(node).startswith("console.") or unit.nodes(Kind.MARKUP) or _MARKED.search(text) or _TRACE.match(text):
+        return False
+    return bool(_ANNOUNCES.match(text) or node.find(Kind.TERNARY))
 
 
 def _suspects(unit: Unit) -> Iterator[Node]:

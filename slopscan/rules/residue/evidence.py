@@ -44,6 +44,7 @@ _OFTEN_INNOCENT = regex(r"(?i)(hard|sample|placeholder|dummy|simulat)(?!.*(for n
 _MAX_HEADER_LINES = 12
 _MAX_LOOKAHEAD = 6
 _MIN_RECORD_LITERALS = 2
+_LONG_LITERAL = 6
 
 
 @dataclass(frozen=True)
@@ -128,9 +129,18 @@ def _admits_canned(function: Function, note: Admission) -> bool:
     if note.tone is Tone.FAKE:
         return inside or bool(function.parameters) or _is_record(values)
     if note.tone is Tone.TODO:
+        if _is_about_one_setting(function, note):
+            return False
         return _names_missing_work(note) and (inside or bool(_IMPLEMENT.search(note.words)))
     had_inputs = bool(function.parameters) and not function.is_override
     return inside and ignores_inputs and (had_inputs or _is_record(values)) and bool(_SHRUG.search(note.words))
+
+
+def _is_about_one_setting(function: Function, note: Admission) -> bool:
+    """Defaults are constant by nature, and a to-do on one entry of a long literal says nothing of the rest."""
+    literal = note.comment.parent
+    is_one_of_many = literal.kind in (Kind.MAP, Kind.LIST) and len(literal.children) >= _LONG_LITERAL
+    return is_one_of_many or not {"default", "defaults"}.isdisjoint(name_words(function.name))
 
 
 def _faked_step(function: Function, note: Admission, result: Worth) -> Node | None:

@@ -8,13 +8,14 @@ from slopscan.rules.residue.unfinished import unfinished
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import locate, quote
+from slopscan.syntax.queries import called_name, locate, quote
 from slopscan.syntax.unit import Unit
 
 _BLANK = regex(
     r"(?i)(sk-|bearer )?<?((insert|replace[-_]with|put)[-_])?your[-_]([a-z0-9]+[-_]){0,4}"
     r"((key|token|secret|password|id)([-_](change|here)[\w-]*)?|here)>?"
 )
+_WRITES_A_FILE = regex(r"(?i)write_?(file|text|json|all_?text)\w*|(safe_)?dump")
 _SHOWN_OR_DETECTED = regex(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
 
 
@@ -26,9 +27,9 @@ def placeholder(unit: Unit) -> Iterator[Hit]:
     This is the real app. The shortcut ships, and the note that warns of it reaches nobody who relies on it.
 
     ## Not reported
-    Tests, test doubles, examples and templates; ordinary to-dos; placeholders as a subject, as in SQL or forms;
-    comments on what the code does in production. A function that `fabricated-result` or `stub-body` reports is
-    not reported again.
+    Tests, test doubles, examples, templates and starter files; ordinary to-dos; placeholders as a subject, as in
+    SQL or forms; comments on what the code does in production. A function that `fabricated-result` or `stub-body`
+    reports is not reported again.
 
     ## Example
     ```python
@@ -68,7 +69,10 @@ def _blanks(unit: Unit) -> Iterator[Node]:
 
 
 def _is_used(string: Node) -> bool:
-    """Whether the value is put to work, rather than shown to a user or compared with what one typed."""
+    """Whether the value is put to work, rather than shown to a user, written out for one to edit, or compared."""
+    function = string.enclosing(Kind.FUNCTION)
+    if function and any(_WRITES_A_FILE.fullmatch(called_name(call)) for call in function.find(Kind.CALL)):
+        return False
     holder = string.enclosing(Kind.ASSIGN, Kind.FIELD, Kind.PAIR, Kind.LIST, Kind.MARKUP, Kind.IF, Kind.BLOCK)
     if not holder or holder.kind not in (Kind.ASSIGN, Kind.FIELD, Kind.PAIR):
         return False

@@ -35,7 +35,8 @@ def stub_body(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Abstract, protocol and overload bodies; methods of base classes; hooks and no-ops with no to-do; operations
-    refused with a reason; a to-do that cites a ticket; tests, test doubles, examples and templates.
+    refused with a reason; a to-do that cites a ticket; tests, test doubles, examples and templates. An override,
+    which an interface may have forced on the class, is a warning.
 
     ## Example
     ```python
@@ -55,6 +56,7 @@ def stub_body(unit: Unit) -> Iterator[Hit]:
             function.node,
             f"{function.title} is only a to-do: {quote(words)}.",
             "Write its body. If nothing needs it yet, delete it along with whatever calls it.",
+            level=Level.WARNING if function.is_override else None,
             key="stub",
         )
 
