@@ -66,7 +66,9 @@ def _leaves_result_untyped(cast: Node) -> bool:
     """`const rows = query() as any[]`, after which no use of `rows` is checked."""
     holder = cast.parent
     is_declared = holder and holder.kind is Kind.ASSIGN and {"const", "let"} & set(holder.words)
-    return bool(holder and is_declared and not holder.get(Slot.TYPE) and unwrapped(cast).kind is Kind.CALL)
+    value = unwrapped(cast)
+    is_result = value.kind is Kind.CALL and "new" not in value.words
+    return bool(holder and is_declared and is_result and not holder.get(Slot.TYPE))
 
 
 def _reads_undeclared_field(cast: Node) -> bool:

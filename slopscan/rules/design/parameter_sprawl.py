@@ -58,6 +58,9 @@ def _only_handed_over(unit: Unit) -> set[str]:
 
 
 def _is_injected(unit: Unit, constructor: Function, parameters: list[Node]) -> bool:
+    if constructor.has(Trait.PRIVATE) and unit.language.group in ("java", "csharp"):
+        # Only its builder or factory calls it.
+        return True
     if unit.language.group in ("kotlin", "scala") or (constructor.owner and constructor.owner.decorators):
         return True
     return 2 * sum(bool(_COLLABORATOR.search(parameter.text)) for parameter in parameters) >= len(parameters)
@@ -106,7 +109,8 @@ def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Keyword-only and labelled parameters, PowerShell's `param` block, overrides, callbacks, foreign functions,
-    constructors that receive their collaborators, handlers whose arguments a framework fills in, and tests.
+    constructors that are private or receive their collaborators, handlers whose arguments a framework fills in,
+    and tests.
 
     ## Example
     ```python

@@ -98,6 +98,8 @@ def _has_a_purpose(unit: Unit, function: Function) -> bool:
 def pass_through(unit: Unit) -> Iterator[Hit]:
     """A private function only hands its arguments, unchanged, to another function.
 
+    In Java and C#, a short name for a method of another type is a hint.
+
     ## Why it matters
     It is one more name to learn and one more jump to make, with nothing at the end of it.
 
@@ -127,8 +129,12 @@ def pass_through(unit: Unit) -> Iterator[Hit]:
             continue
         if not _has_a_purpose(unit, function) and _is_only_called(unit, function):
             target = call.text_of(Slot.CALLEE)
+            is_own = callee(call).partition(".")[0] in ("self", "this", "$this", "Self") or "." not in callee(call)
+            is_shorthand = not is_own and unit.language.group in ("java", "csharp")
             yield Hit(
                 function.node,
-                f"{function.title} only passes its arguments on to `{target}`.",
+                f"{function.title} only passes its arguments on to `{target}`."
+                + (" Does its name say more?" if is_shorthand else ""),
                 f"Call `{target}` directly and delete `{function.name}`.",
+                Level.HINT if is_shorthand else None,
             )

@@ -22,6 +22,7 @@ _ONLY_RUNS = regex(
     r"|overflow|propagat)"
     r"|\b(smoke|sanity|compiles?|compilation|bench\w*|perf\w*|stress|fuzz\w*|race|regression|context loads|noop|no op"
     r"|importable|imports?|type ?checks?|types?|typings?|infers?|safe(ly)?|idempotent|tolerates?|survives?|send|sync)$"
+    r"|\b(prevent|stop|keep) \w+ from complain"
     r"|\b(smoke|compiles?|bench\w*|regression|nothrow|importable|typecheck\w*|infers?)\b"
 )
 _ACCEPTS = regex(
@@ -43,6 +44,8 @@ _PRINTS = regex(
 _UNWRAPS = regex(r"\.(unwrap|expect)(_err)?\(|\)\?")
 _OWN_METHOD = regex(r"(self|\$?this|cls|super|\(\))\.\w+")
 _INHERITS_BARE_CALLS = frozenset({"java", "kotlin", "csharp", "scala", "swift"})
+_KEEPS_RESULTS_BY_HABIT = frozenset({"java", "csharp"})
+"""Where a typed variable is itself a claim about the result."""
 _LANGUAGES = f"{MAIN_LANGUAGES} csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
 """Not Bash, where every command is a check of its exit status."""
 _BASE_CASES = frozenset({"TestCase", "unittest.TestCase", "XCTestCase", "Minitest::Test"})
@@ -53,6 +56,7 @@ def assertion_free_test(unit: Unit) -> Iterator[Hit]:
     """A test checks nothing, so it passes whatever the code returns.
 
     It is a hint when the test keeps no result and its name promises none, as not throwing may be the point.
+    In Java and C#, only the name counts.
 
     ## Why it matters
     It adds to coverage and to the count of tests while it protects no behaviour.
@@ -95,7 +99,8 @@ def _judge(unit: Unit, test: Function) -> Hit | None:
     dropped = _dropped_values(test)
     if not dropped and _shows_acceptance(unit, test):
         return None
-    if any(map(_A_RESULT.search, dropped)) or _PROMISES.search(_words(test.name)):
+    drops_result = any(map(_A_RESULT.search, dropped)) and unit.language.group not in _KEEPS_RESULTS_BY_HABIT
+    if drops_result or _PROMISES.search(_words(test.name)):
         return Hit(test.node, f"{test.title} runs the code and asserts nothing about it.", remedy)
     if not dropped and len(test.statements) == 1 and unit.once(_expects_errors):
         return None

@@ -18,7 +18,7 @@ _CHECKING_WORDS = frozenset(
 )
 _QUESTIONS = frozenset("check verify compare match matches test same eq equal equals compile should".split())
 """A call with one of these names whose result is kept gives an answer, and does not fail."""
-_CHECKING_CALLS = regex(r"(screen\.|.*\)\.)?(get|find)(All)?By(Role|Text|Label\w*|TestId|Title|\w+Text)|(cy|t)\..*")
+_CHECKING_CALLS = regex(r"(.*\.)?(get|find)(All)?By(Role|Text|Label\w*|TestId|Title|\w+Text)|(cy|t)\..*")
 _SUPPORT = regex(
     r"(?i)(?<![a-z])(tests?|testing|helpers?|support|conftest|harness)(?![a-z])|[ '\"]\./?(utils?|common|shared)"
 )
@@ -54,10 +54,14 @@ def tests_types(test: Function) -> bool:
 
 
 def is_collected(unit: Unit, test: Function) -> bool:
-    """Whether a runner would take it for a test. Python's look only in some files, and skip fixtures and locals."""
+    """Whether a runner would take it for a test. Python's look only in some files, and skip fixtures, locals and
+    the methods of plain classes.
+    """
     if unit.language.group != "python":
         return True
     if test.node.enclosing(Kind.FUNCTION):
+        return False
+    if test.owner and not test.owner.bases and "Test" not in test.owner.name:
         return False
     is_value = any(name.endswith(("fixture", "property")) for name in test.decorators)
     return not is_value and re.search(r"(^|/)test[^/]*$|_tests?\.py$", unit.path) is not None
