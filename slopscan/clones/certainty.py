@@ -10,8 +10,9 @@ from slopscan.findings import Level
 from slopscan.source.roles import Role
 from slopscan.syntax.queries import name_words
 
-_SHORT = 10
+_SHORT = 8
 """Below this many statements, the base class or the parameters needed to share code may cost more than it saves."""
+_SHORT_IF_EDITED = 10
 _LONG = 14
 _LONG_BETWEEN_RELATIVES = 20
 _SMALL_EDIT = 2
@@ -23,7 +24,7 @@ _LEFTOVER_WORDS = frozenset("v new old copy fixed improved enhanced backup alt".
 def exact_level(copies: Sequence[Body]) -> Level:
     """Of functions with the same body."""
     is_pair, is_short = len(copies) == 2, len(copies[0].steps) < _SHORT
-    if sum(not body.is_excused for body in copies) < 2:
+    if is_pair and _are_excused(*copies):
         return Level.HINT
     if copies[0].role is Role.TEST:
         return Level.WARNING if copies[0].test_scope or not (is_pair and is_short) else Level.HINT
@@ -38,13 +39,14 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
     """Of an edited copy, in a group of `count` functions."""
     alignment = align(original, copy)
     size, is_renamed = len(alignment.shared), original.name != copy.name
-    is_excused = original.is_excused or copy.is_excused
     are_relatives = is_renamed and _share_a_word(original, copy)
     if are_relatives and original.may_override and copy.may_override and original.owner == copy.owner:
         return Level.HINT if size < _LONG_BETWEEN_RELATIVES else Level.WARNING
     if count > 2:
         return Level.WARNING
-    if is_excused or (size < _SHORT and _is_bound(original) and _is_bound(copy) and not is_renamed):
+    if _are_excused(original, copy) or (
+        size < _SHORT_IF_EDITED and _is_bound(original) and _is_bound(copy) and not is_renamed
+    ):
         return Level.HINT
     # Where each does something that the other does not, they are two operations with a common frame.
     diverges = bool(alignment.swapped or (alignment.lacking and alignment.added))
@@ -66,7 +68,7 @@ def block_level(runs: Sequence[Run]) -> Level:
     are_relatives = one.at.path == other.at.path and _share_a_word(one, other)
     is_awkward = runs[0].leaves_early and not any(run.is_whole_body for run in runs)
     is_doubtful = len(runs[0].steps) < _LONG and (are_relatives or is_awkward)
-    return Level.HINT if is_doubtful or are_parallel_walks or one.is_excused or other.is_excused else Level.WARNING
+    return Level.HINT if is_doubtful or are_parallel_walks or _are_excused(one, other) else Level.WARNING
 
 
 def helper_level(copies: Sequence[Body]) -> Level:
@@ -75,12 +77,17 @@ def helper_level(copies: Sequence[Body]) -> Level:
     one, other = copies
     are_back_ends = basename(one.at.path) == basename(other.at.path)
     serve_other_types = one.name != other.name and one.annotations != other.annotations
-    is_doubtful = are_back_ends or serve_other_types or one.is_excused or other.is_excused
+    is_doubtful = are_back_ends or serve_other_types or _are_excused(one, other)
     return Level.HINT if is_doubtful or one.weight < _MIN_WEIGHT_OF_A_PAIR else Level.WARNING
 
 
 def worded(evidence: str, level: Level) -> str:
     return f"{evidence} Would one shared version be simpler?" if level is Level.HINT else evidence
+
+
+def _are_excused(one: Body, other: Body) -> bool:
+    """A long copy in another file is worth merging whatever its documentation says."""
+    return (one.is_excused or other.is_excused) and (one.at.path == other.at.path or len(one.steps) < _SHORT)
 
 
 def _is_bound(body: Body) -> bool:

@@ -11,8 +11,8 @@ from slopscan.syntax.queries import called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
 _SIGNS_OF_A_SERVER = tuple(
-    "req. request. ctx. event. .route( @app. @router. @api. searchParams net/http .Context .Ctx @Request @Path @Query"
-    " @Form @Param @Body Path< Query< Json< Form< fastapi flask".split()
+    "req. request. ctx. event. .route( @app. @router. @api. searchParams net/http http.Request .Context .Ctx"
+    " @Request @Path @Query @Form @Param @Body Path< Query< Json< Form< fastapi flask".split()
 )
 _HOLDS_SQL = regex(r"(?i)[\"'`]\s*(select|insert|update|delete|with|drop|alter|create|truncate|from)\s")
 _RUNS_SQL = regex(

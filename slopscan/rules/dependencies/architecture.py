@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import pairwise
 from posixpath import dirname
 
 from slopscan.facts.repository import Repository
@@ -71,7 +72,7 @@ def import_cycle(change: Change) -> Iterator[Hit]:
 
     ## Not reported
     Imports that are lazy or only for types, modules that were in one cycle already, and Rust and Java, where no
-    module runs as it loads.
+    module runs as it loads. A Python module that takes a name from its own package is a hint.
 
     ## Example
     ```python
@@ -105,4 +106,15 @@ def import_cycle(change: Change) -> Iterator[Hit]:
             reported.update(cycle)
             steps = " -> ".join(dirname(step) or "." if one.language == "go" else step for step in (path, *cycle))
             remedy = "Move what both sides need into a module that imports neither."
-            yield Hit(one.at, f"Importing `{one.module}` closes a cycle: {steps}.", remedy, key=one.module)
+            if _passes_own_package([path, *cycle]):
+                message = f"Has the package bound every name in time? `{one.module}` closes a cycle: {steps}."
+                yield Hit(one.at, message, remedy, Level.HINT, key=one.module)
+            else:
+                yield Hit(one.at, f"Importing `{one.module}` closes a cycle: {steps}.", remedy, key=one.module)
+
+
+def _passes_own_package(cycle: list[str]) -> bool:
+    """A package's `__init__.py` always runs before its modules, so such a cycle starts at one place only."""
+    return any(
+        file.endswith("/__init__.py") and importer.startswith(f"{dirname(file)}/") for importer, file in pairwise(cycle)
+    )

@@ -25,8 +25,8 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
     Functions that only assign or return data, overloads, twins for different platforms or for sync and async
     use, tests that differ in their data, callbacks in tests, examples, and the same text over different static
     types. Identical tests are a warning, as are two public methods or two closures, which cannot simply be moved.
-    Under ten statements, such a pair or one of test helpers is a hint. So is a copy documented as deliberate or
-    deprecated.
+    Under eight statements, such a pair or one of test helpers is a hint. So is a short or neighbouring copy that
+    is documented as deliberate or deprecated.
 
     ## Example
     ```python
