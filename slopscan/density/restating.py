@@ -100,7 +100,7 @@ def _grade(unit: Unit, comment: Comment, statement: Node, own_words: set[str]) -
         return Echo.TITLE
     if not own_words:
         return Echo.NARRATION if _opens_a_paragraph(comment, statement) else Echo.LITERAL
-    return Echo.TITLE if _opens_a_paragraph(comment, statement) else Echo.NARRATION
+    return Echo.TITLE if comment.is_trailing or _opens_a_paragraph(comment, statement) else Echo.NARRATION
 
 
 def _opens_an_arm(statement: Node) -> bool:

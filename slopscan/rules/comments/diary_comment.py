@@ -10,8 +10,9 @@ from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 _SPACED = bytes.maketrans(b"()[].,:;!-*", b" " * 11)
-_STORY = regex(r"(?i)(\w+ )?(previous|formerly|original|used to|old\b)")
+_STORY = regex(r"(?i)(\w+ )?(previous|formerly|original|used to|old\b|pre-fix|lived|removed here)")
 _ARGUES = regex(r"(?i)\b(so|because|but|which|hence)\b")
+_LINES_OF_AN_ARGUMENT = 3
 _RELEASE_NOTE = regex(
     r"(?i)version(changed|added)|deprecat|@since|compat|legacy|changelog|https?://|#\d\d"
     r"|\b(in|since|as of|before|until) (\w+ )?v?\d+\.\d"
@@ -29,7 +30,7 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Comments on what happens as the program runs ("the list is now sorted"). Notes on releases, deprecations and
     compatibility, or with a link or ticket. A test's account of the bug that it guards against. An account of the
-    old code that goes on to argue from it is a hint.
+    old code that is long, or goes on to argue from it, is a hint.
 
     ## Example
     ```python
@@ -46,7 +47,8 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
     """
     for comment in unit.comments:
         if passage := _passage(unit, comment):
-            may_explain = _STORY.match(passage) and _ARGUES.search(passage)
+            is_long = comment.node.end_line - comment.node.line >= _LINES_OF_AN_ARGUMENT
+            may_explain = _STORY.match(passage) and (is_long or _ARGUES.search(passage))
             yield Hit(
                 comment.node,
                 f"This comment tells of an edit, not of the code: {quote(passage)}."

@@ -14,6 +14,8 @@ _MIN_ARMS = 8
 _MOST_BRANCHES_IN_AN_ARM = 1
 _MOST_BRANCHES_BESIDE_A_DISPATCH = 4
 _MIN_COMPLEXITY_ADDED = 3
+_WIDE_CHOICE = 6
+_FAR_OVER_FOR_A_CHOICE = 4
 _MARKED_GROWTH = 1.1
 _FAR_OVER = {1.5: 150, 2: 100, 3: 0}
 """For a multiple of the threshold, the length from which a function beyond it is a warning."""
@@ -26,7 +28,7 @@ def complex_function(unit: Unit) -> Iterator[Hit]:
     ## Why it matters
     Each branch costs one, and one more for every level that it is nested. Past 30, nobody can keep the paths in
     mind or test them all, and each edit adds another special case. The threshold sets the 30, and the other
-    complexities scale with it.
+    complexities scale with it. A function that is mostly one wide `switch` is a hint up to 120.
 
     ## Not reported
     Flat runs of checks, flat dispatch with one short arm for each case, and tests. An inner function counts anew.
@@ -59,9 +61,7 @@ def complex_function(unit: Unit) -> Iterator[Hit]:
         if _is_complex(unit, measured):
             function = measured.function
             lines = unit.count_source_lines(function.node)
-            is_far_over = any(
-                measured.cognitive > limit * times and lines >= least for times, least in _FAR_OVER.items()
-            )
+            is_far_over = _is_far_over(measured, lines, limit)
             yield Hit(
                 function.node,
                 f"{function.title} has a cognitive complexity of {measured.cognitive} (limit {limit})"
@@ -159,10 +159,27 @@ def _is_complex(unit: Unit, measured: Complexity) -> bool:
     return not (is_flat or is_table or _is_dispatch(function))
 
 
+def _is_far_over(measured: Complexity, lines: int, limit: int) -> bool:
+    """A function that is mostly one wide choice is read an arm at a time, so it is given more room."""
+    function = measured.function
+    choice = _widest_choice(function)
+    if (
+        choice
+        and len(_arms(choice)) >= _WIDE_CHOICE
+        and _count_branches(choice) * 3 >= _count_branches(function.node) * 2
+    ):
+        return measured.cognitive > limit * _FAR_OVER_FOR_A_CHOICE
+    return any(measured.cognitive > limit * times and lines >= least for times, least in _FAR_OVER.items())
+
+
+def _widest_choice(function: Function) -> Node | None:
+    choices = (node for node in function.own_nodes if node.kind in (Kind.SWITCH, Kind.IF))
+    return max(choices, key=lambda node: len(_arms(node)), default=None)
+
+
 def _is_dispatch(function: Function) -> bool:
     """Nearly all of it is one `switch` or `else if` chain with many simple arms."""
-    choices = (node for node in function.own_nodes if node.kind in (Kind.SWITCH, Kind.IF) and node.is_statement)
-    choice = max(choices, key=lambda node: len(_arms(node)), default=None)
+    choice = _widest_choice(function)
     if not choice or len(arms := _arms(choice)) < _MIN_ARMS:
         return False
     beside = _count_branches(function.node) - _count_branches(choice)
