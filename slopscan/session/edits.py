@@ -5,6 +5,7 @@ from slopscan.session.contract import NAME, Contract, is_held_by, read_contract,
 from slopscan.session.conversation import Conversation, Phase
 from slopscan.session.deadline import Deadline
 from slopscan.session.events import MARKER, SILENCE, Answer, Request
+from slopscan.session.housekeeping import is_warming
 from slopscan.session.log import log_failure
 from slopscan.session.turn import Turn, contract_of
 from slopscan.wording import listed, printable, shortened
@@ -28,7 +29,8 @@ def follow_edit(request: Request, conversation: Conversation, deadline: Deadline
     lines = [_reminder(contract, paths)]
     deadline.allow(_SCAN_SECONDS, Answer(context=lines[0]) if request.takes_context else SILENCE)
     try:
-        lines += _news(conversation, paths)
+        # A scan would repeat the warming's work and hold the agent up. The review still gives these findings.
+        lines += [] if is_warming(workspace) else _news(conversation, paths)
     except Exception as error:
         log_failure("scan after an edit", error)
     if request.takes_context:

@@ -4,15 +4,16 @@ import shutil
 import subprocess
 import time
 from contextlib import suppress
+from pathlib import Path
 
 from slopscan.folders import state_folder, write_atomically
-from slopscan.session import OWN_COMMAND
+from slopscan.session import RUN_MODULE
 from slopscan.session.workspace import Workspace
 
 _KEPT_DAYS = 7
 _WARM_FROM_FILES = 300
 _WARMING_SECONDS = 300
-"""Conversations that start this soon after another leave the warming to it."""
+"""After this long, a warming that has not said it is done counts as dead."""
 
 
 def sweep_old_conversations() -> None:
@@ -34,10 +35,28 @@ def sweep_old_conversations() -> None:
 
 def warm_cache(workspace: Workspace, files: int) -> None:
     """In a large repository, a first review that had to parse everything would run out of time."""
-    marker = workspace.state / "warmed"
-    if files < _WARM_FROM_FILES or (marker.exists() and time.time() - marker.stat().st_mtime < _WARMING_SECONDS):
-        return
-    write_atomically(marker, b"")
-    # Every file's facts are cached whichever rule is selected, so this takes one that costs nothing.
-    command, quiet = [*OWN_COMMAND, "--all", "--select=identical-branches"], subprocess.DEVNULL
-    subprocess.Popen(command, cwd=workspace.root, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+    if files >= _WARM_FROM_FILES and not is_warming(workspace):
+        write_atomically(workspace.state / "warming", b"")
+        command, quiet = [*RUN_MODULE, __name__], subprocess.DEVNULL
+        subprocess.Popen(command, cwd=workspace.root, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
+
+
+def is_warming(workspace: Workspace) -> bool:
+    try:
+        return time.time() - (workspace.state / "warming").stat().st_mtime < _WARMING_SECONDS
+    except FileNotFoundError:
+        return False
+
+
+def _warm(workspace: Workspace) -> None:
+    from slopscan.engine.api import scan
+
+    try:
+        # Every file's facts are cached whichever rule is selected, so this takes one that costs nothing.
+        scan(root=workspace.root, all=True, select="identical-branches")
+    finally:
+        (workspace.state / "warming").unlink(missing_ok=True)
+
+
+if __name__ == "__main__":
+    _warm(Workspace(Path.cwd()))

@@ -10,7 +10,7 @@ from slopscan.hosts.install.ledger import Ledger
 from slopscan.hosts.install.targets import target_for
 
 HOSTS = ("claude-code", "cursor", "gemini", "devin", "kiro", "codex", "copilot", "windsurf")
-GAPS = ("", "", " ", "\n", "\n  ", "\r\n\t", " // a, b] \n", "/* } , */", '\n// "x\n  ')
+GAPS = ("", "", " ", "\n", "\n  ", "\r\n\t", " // a, b] \n", "// c\r", "/* } , */", '\n// "x\n  ')
 SCALARS = (1.5, None, True, "é \u2028 \\", "http://x/*y*/", ",]", "slopscan hook stop --host cursor", [], {})
 
 
@@ -82,5 +82,6 @@ def filled(value):
     return {key: filled(member) for key, member in value.items() if filled(member) not in ([], {})}
 
 
-def test_removing_the_last_item_keeps_the_line_break_that_ends_a_comment():
-    assert Document("[1, // one\n 2]").removing((1,)).text == "[1 // one\n ]"
+@pytest.mark.parametrize("text", ["[1, // one\n 2]", "[1 // one\n ,2]"])
+def test_removing_the_last_item_keeps_the_line_break_that_ends_a_comment(text):
+    assert Document(text).removing((1,)).text == "[1 // one\n ]"

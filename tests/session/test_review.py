@@ -241,13 +241,15 @@ def test_a_turn_touches_nothing_of_gits_but_the_exclude_file(agent, repo):
     assert stored() == before | {repo.root / ".git" / "info" / "exclude": b"/.scope.json\n"}
 
 
-def test_a_large_repository_s_cache_is_warmed_once(repo, monkeypatch):
+def test_a_large_repository_s_cache_is_warmed_once_and_no_edit_waits_for_it(agent, repo, monkeypatch):
     started = []
     with monkeypatch.context() as patched:
         patched.setattr(subprocess, "Popen", lambda command, **_: started.append(command))
         for files in (299, 300, 300):
             warm_cache(Workspace(repo.root), files)
     (command,) = started
-    subprocess.run(command, cwd=repo.commit({"money.py": parser()}).root, check=True, capture_output=True)
+    assert "duplicate-function" not in agent.prompt().edit("refund.py", COPY)
+    subprocess.run(command, cwd=repo.root, check=True)
     monkeypatch.setattr("slopscan.engine.loading.analyse", None)
-    assert repo.scan(all=True).summary.files == 1
+    assert repo.scan(all=True).summary.files == 2
+    assert "duplicate-function" in agent.edit("refund.py", COPY)

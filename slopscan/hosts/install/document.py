@@ -55,12 +55,12 @@ class Document:
         siblings = [child for _, child in self._children(span)]
         point = len(self.text[: span.end - 1].rstrip(_BLANK))
         outer = self._margin(span.start)
-        is_inline = bool(siblings) and "\n" not in self.text[span.value : span.end]
+        is_inline = bool(siblings) and not re.search(r"[\r\n]", self.text[span.value : span.end])
         margin = None if is_inline else outer + self._indent
         item = ("" if name is None else f"{json.dumps(name)}: ") + self._written(value, margin)
         item = f" {item}" if margin is None else f"{self._newline}{margin}{item}"
-        if self.is_bare(keys):
-            return Document(f"{self.text[:point]}{item}{self._newline}{outer}{self.text[span.end - 1 :]}")
+        if self.is_bare(keys) and "\n" not in self.text[span.value : span.end]:
+            item += self._newline + outer
         last = siblings[-1].end if siblings else point
         has_trailing_comma = "," in self._uncommented[last:point]
         before, after = ("", ",") if has_trailing_comma else ("," if siblings else "", "")
@@ -80,7 +80,7 @@ class Document:
         if following.lstrip().startswith(","):
             tail = _without(tail, following.index(","))
         elif preceding.endswith(","):
-            head = _without(head, len(preceding) - 1)
+            head, preceding = _without(head, len(preceding) - 1), preceding[:-1].rstrip()
         # The line break that ends a comment must stay, or the comment would swallow what follows.
         follows_comment = "//" in self.text[len(preceding) : span.start]
         if not follows_comment or tail.lstrip(" \t").startswith(("\r", "\n")):

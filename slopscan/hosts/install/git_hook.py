@@ -8,11 +8,10 @@ from pathlib import Path
 from slopscan.errors import ScanError
 from slopscan.hosts.install.launch import ANY_PYTHON, NO_PYTHONPATH, own_python
 from slopscan.hosts.install.ledger import Ledger
-from slopscan.patterns import regex
 from slopscan.source.git import Git
 
 _MARK = b" # managed by `slopscan install --git-hook`\n"
-_OUR_LINE = regex(b"^.*" + re.escape(_MARK), re.MULTILINE)
+_OUR_LINE = re.compile(b"^.*" + re.escape(_MARK), re.MULTILINE)
 _SHELL_SCRIPT = re.compile(rb"#!.*\b(ba|da|z|k)?sh\b.*\n")
 _KEPT = "pre-commit.before-slopscan"
 _WRAPPER = f'#!/bin/sh\nkept="$(dirname "$0")/{_KEPT}"; [ ! -x "$kept" ] || exec "$kept" "$@"\n'.encode()

@@ -25,10 +25,13 @@ class HookFile(Target):
         is_first = not ours_in(document)
         for name, value in self.setup.required.items():
             document = document if name in document.value else document.adding((), value, name)
-        document = with_only(document, list(self._wanted(self.on_windows).values()))
+        wanted = list(self._wanted(self.on_windows).values())
+        document = with_only(document, wanted)
         for keys, value in self.setup.extras.items():
             is_set = keys[-1] in (document.get(keys[:-1]) or ())
             document = document if is_set else document.adding(keys[:-1], value, str(keys[-1]))
+        if any(compared(ours_in(document), wanted)):
+            raise self._refusal("its layout defeats slopscan's editor")
         if _encoded(document) == before:
             return False
         if is_first:

@@ -4,7 +4,7 @@ import shlex
 from pathlib import Path
 
 from slopscan.patterns import regex
-from slopscan.session import OWN_COMMAND
+from slopscan.session import RUN_MODULE
 from slopscan.session.goal.processes import run_bounded
 from slopscan.session.goal.record import Goal, Verdict
 
@@ -32,7 +32,7 @@ def own_scan(check: str) -> list[str] | None:
 
 def run_check(goal: Goal, root: Path) -> Verdict:
     arguments = own_scan(goal.check)
-    command = [*OWN_COMMAND, *arguments] if arguments else goal.check
+    command = [*RUN_MODULE, "slopscan", *arguments] if arguments else goal.check
     outcome = run_bounded(command, root, goal.check_seconds)
     ending = f"was stopped after {goal.check_seconds} s" if outcome.status is None else f"exited {outcome.status}"
     tail = _COLOUR.sub("", outcome.output).strip()[-_TAIL_CHARACTERS:]
