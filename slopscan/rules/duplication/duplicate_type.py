@@ -17,6 +17,7 @@ _LOCAL_WORDS = frozenset(
     {"props", "options", "opts", "params", "args", "state", "config", "request", "response", "error"}
 )
 """Each component or endpoint owns such a type, and is free to change it alone."""
+_VAGUE_WORDS = ("base", "common", "shared", "own", "inner", "internal", "default", "i")
 
 
 @rule(Repository, item=2, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[RECORDS])
@@ -69,10 +70,10 @@ def _redeclarations(repo: Repository, record: Record) -> Iterator[Record]:
 def _is_same_type(one: Record, other: Record) -> bool:
     if differ_by_variant(one.at.path, other.at.path):
         return False
+    owned = any(_LOCAL_WORDS.intersection(name_words(record.name)[-1:]) for record in (one, other))
     if one.name != other.name:
-        owned = any(_LOCAL_WORDS.intersection(name_words(record.name)[-1:]) for record in (one, other))
         return len(one.fields) >= _MIN_FIELDS_FOR_TWO_NAMES and not owned
-    if one.name.lower() in _LOCAL_WORDS:
+    if owned and _LOCAL_WORDS.union(_VAGUE_WORDS).issuperset(name_words(one.name)):
         return False
     shared = len(one.fields.keys() & other.fields.keys())
     return shared >= max(MIN_FIELDS, _MIN_SHARED * min(len(one.fields), len(other.fields)))
