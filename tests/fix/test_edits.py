@@ -77,6 +77,7 @@ FIXED = {
 
 KEPT = {
     "step.py": python("# 1. Prices may have changed", "reload(a)", "# 2. Validate the cart", "validate_cart(a)"),
+    "cited.py": "A = 1\n\n# --- From RFC 7231 ---\n\nB = 2\n",
     "encoding.py": f"# {RULE}\n\n# coding: latin-1\nA = 1\n",
     "directive.js": script("log(b); // eslint-disable-line no-console", "// Validate the cart", "validateCart(a);"),
     "continued.c": f"#define A 1 \\\n/* {RULE} */\nint b;\n",

@@ -12,8 +12,8 @@ from slopscan.syntax.unit import Unit
 
 _MORE_THAN_A_COMMENT = regex(r"[\\\u2028\u2029]|\?>|</|/\*.*/\*", re.DOTALL)
 """Escapes, and what ends a comment or a block of code for some compiler but not for the grammar."""
-_STEP = regex(r"\s*(Step )?\d+[.:)] ")
-"""Deleting one would leave a gap in the numbers."""
+_NUMBERED = regex(r"^\s*(Step )?\d+[.:)] |\d{3}")
+"""A step would leave a gap in its series, and a long number may cite a source."""
 _LINE_END = re.compile(rb"[ \t]*(?=\n|\Z)")
 
 
@@ -21,7 +21,7 @@ def delete_comments(unit: Unit, stack: Sequence[Comment]) -> Edit | None:
     """Takes one comment, or several on consecutive lines."""
     source, first, last = unit.source, stack[0].node, stack[-1].node
     ends = [_LINE_END.match(source.data, comment.node.end) for comment in stack]
-    if None in ends or _STEP.match(stack[0].text) or any(_is_read(unit, comment) for comment in stack):
+    if None in ends or any(_NUMBERED.search(one.text) or _is_read(unit, one) for one in stack):
         return None
     if not any(source.before(comment.node.start).strip() for comment in stack):
         return delete_lines(unit, first.line, last.end_line)
