@@ -14,7 +14,7 @@ from slopscan.source.tree import Tree
 T = TypeVar("T")
 
 _INDEX_IN_MEMORY_FROM = 150
-"""With this many files in focus, loading every fact beats asking the stored index key by key."""
+"""With this many files in focus and look-ups made, loading every fact beats asking the stored index key by key."""
 
 
 class Repository(Memo):
@@ -40,6 +40,7 @@ class Repository(Memo):
         self._facts: dict[tuple[str, str], list[Any]] = {}
         self._keyed: dict[tuple[str, str], dict[str, list[Any]]] = {}
         self._indexes: dict[str, dict[str, list[str]]] = {}
+        self._lookups: Counter[str] = Counter()
 
     @property
     def paths(self) -> KeysView[str]:
@@ -71,7 +72,8 @@ class Repository(Memo):
 
     def paths_with(self, collector: Collector[T], key: str) -> list[str]:
         """Every file with a fact under `key`, sorted."""
-        if len(self.focus) >= _INDEX_IN_MEMORY_FROM:
+        self._lookups[collector.name] += 1
+        if min(len(self.focus), self._lookups[collector.name]) >= _INDEX_IN_MEMORY_FROM:
             return self._index(collector).get(key, [])
         holders = self.store.holders(collector.term(key))
         return sorted(self._paths[number] for number in holders if number in self._paths)
