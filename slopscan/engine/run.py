@@ -22,6 +22,7 @@ from slopscan.errors import ScanError
 from slopscan.facts.repository import Repository
 from slopscan.facts.store import Store, with_store
 from slopscan.findings import Result, Skipped, Summary
+from slopscan.project.manifests.index import Manifests
 from slopscan.rules.catalogue import all_rules, chosen, thresholds
 from slopscan.rules.change import Change
 from slopscan.syntax.languages import is_code
@@ -130,6 +131,9 @@ def skipped_files(scope: Scope, side: Side) -> Iterator[Skipped]:
             yield from (Skipped(path, cause, failed=True) for cause in file.failures)
             if file.skipped and not file.failures:
                 yield Skipped(path, file.skipped)
+    for manifest in repo.once(Manifests).unreadable():
+        if manifest.path not in inventory.skipped:
+            yield Skipped(manifest.path, f"a manifest that is {manifest.fault}, so its dependencies are not checked")
     known = scope.before.absent if scope.before else {}
     yield from (
         Skipped(path, why) for path, why in repo.tree.absent.items() if path not in known and scope.covers(path)

@@ -65,3 +65,9 @@ def test_a_linked_module_is_not_missing(repo):
     repo.write({"shared/money.ts": "export const cents = 1;\n", "web/app.ts": 'import "./shared/money";\n'})
     (repo.root / "web/shared").symlink_to("../shared")
     assert repo.found(all=True, select=RULES) == []
+
+
+def test_a_malformed_manifest_is_named_only_where_it_matters(repo):
+    files = {"web/package.json": '{"dependencies": {"a": "1",}}', "web/a.js": 'require("b");\n', "c.py": "x = 1\n"}
+    assert "line 1 column" in repo.write(files).skipped(all=True)["web/package.json"]
+    assert repo.commit().write({"c.py": "x = 2\n"}).skipped() == {}

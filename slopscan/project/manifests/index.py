@@ -46,7 +46,7 @@ class Declared:
         }
         listing = [one for one in self.manifests if (one.is_primary and not one.is_computed) or one.path in included]
         folders = {package_folder(one.path) for one in listing if one.dependencies}
-        if any(not one.is_readable or (one.is_computed and dirname(one.path) not in folders) for one in self.manifests):
+        if any(one.fault or (one.is_computed and dirname(one.path) not in folders) for one in self.manifests):
             return None
         nearest = (one for one in listing if package_folder(one.path) == package_folder(listing[0].path))
         return max(nearest, key=lambda one: sum(each.is_runtime for each in one.dependencies), default=None)
@@ -102,6 +102,12 @@ class Manifests:
         sources = [self._words_of(file) for file in nearby if pattern and pattern.fullmatch(file.rpartition("/")[2])]
         return None if None in sources else frozenset().union(*filter(None, sources))
 
+    def unreadable(self) -> list[Manifest]:
+        """Those that a rule asked for in vain, and that speak for a file in focus."""
+        faulty = [one for one in self._parsed.values() if one.fault and one.path in self._repo.paths]
+        above = {folder for path in self._repo.focus for folder in folders_above(path)} if faulty else set()
+        return [one for one in faulty if package_folder(one.path) in above]
+
     @cached_property
     def _paths(self) -> dict[str, list[str]]:
         paths: dict[str, list[str]] = {}
@@ -125,8 +131,8 @@ class Manifests:
         if path not in self._parsed:
             text = self._text(path)
             try:
-                manifest = Manifest(is_readable=False) if text is None else read(text)
-            except _MALFORMED:
-                manifest = Manifest(is_readable=False)
+                manifest = Manifest(fault="too large or not UTF-8") if text is None else read(text)
+            except _MALFORMED as error:
+                manifest = Manifest(fault=f"malformed ({error})")
             self._parsed[path] = replace(manifest, language=language, path=path, text=text or "")
         return self._parsed[path]

@@ -26,7 +26,8 @@ class Manifest:
     """Its dependencies come from elsewhere."""
     includes: list[str] = field(default_factory=list)
     """Requirements files, relative to its folder."""
-    is_readable: bool = True
+    fault: str = ""
+    """Why it could not be read."""
     language: str = ""
     path: str = ""
     text: str = ""

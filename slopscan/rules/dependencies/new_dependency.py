@@ -38,7 +38,7 @@ def new_dependency(change: Change) -> Iterator[Hit]:
     remedy = "If the standard library or an existing dependency will do, use that; if not, say why it is needed."
     for manifest in filter(None, (after.at(file.after.path) for file in change.files if file.after)):
         earlier = before.every(manifest.language)
-        if any(not one.is_readable for one in earlier if one.path == manifest.path):
+        if any(one.fault for one in earlier if one.path == manifest.path):
             continue
         known = {each.name for one in earlier for each in one.dependencies}
         known |= {one.name for one in after.every(manifest.language)}
