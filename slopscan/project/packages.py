@@ -8,6 +8,7 @@ import msgspec
 
 from slopscan.facts.repository import Repository
 from slopscan.patterns import regex
+from slopscan.project.commands import is_node_program, python_command_internals
 from slopscan.source.tree import Tree
 from slopscan.syntax.languages import language_of
 
@@ -28,6 +29,7 @@ class Packages:
         self._tree = tree
         self._roots: dict[tuple[str, str], str | None] = {}
         self._applications: dict[tuple[str, str], bool] = {}
+        self._internals: dict[str, frozenset[str]] = {}
 
     def root(self, path: str) -> str | None:
         """The nearest folder at or above the file with a manifest for its language; `""` is the root."""
@@ -37,6 +39,8 @@ class Packages:
     def is_library(self, path: str) -> bool:
         """Whether code outside the repository may import the file. True when unsure."""
         language, root = language_of(path), self.root(path)
+        if self.is_inside_a_command(path):
+            return False
         if language is None or root is None:
             return True
         if language.group == "go":
@@ -44,10 +48,20 @@ class Packages:
         if (language.group, root) not in self._applications:
             try:
                 verdict = _IS_APPLICATION[language.group](lambda name: self._tree.read(join(root, name)))
+                verdict = verdict or (language.group == "javascript" and is_node_program(self._tree, root))
             except (ValueError, AttributeError, msgspec.DecodeError):
                 verdict = False
             self._applications[language.group, root] = verdict
         return not self._applications[language.group, root]
+
+    def is_inside_a_command(self, path: str) -> bool:
+        """Whether it is an unexported file of a Python package that is installed only to be run."""
+        if not path.endswith(".py"):
+            return False
+        root = self.root(path) or ""
+        if root not in self._internals:
+            self._internals[root] = python_command_internals(self._tree, root)
+        return path in self._internals[root]
 
     def _root(self, language: str, folder: str) -> str | None:
         if (language, folder) not in self._roots:

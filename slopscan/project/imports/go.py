@@ -10,11 +10,16 @@ from slopscan.syntax.unit import Unit
 
 _MAJOR_VERSION = regex(r"[/.]v\d+$")
 _EXPORTED = regex(r"\b[A-Z]\w*")
-_IGNORED_BY_BUILD = regex(r"^//\s?(go:build|\+build) (ignore|tools)", re.MULTILINE)
+_BUILD_CONSTRAINT = regex(r"^//\s?(go:build|\+build) ", re.MULTILINE)
+
+
+def is_build_tagged(unit: Unit) -> bool:
+    """Such a file may belong to a tool with its own dependencies and its own way of calling it."""
+    return unit.language.group == "go" and bool(_BUILD_CONSTRAINT.search(unit.source.text))
 
 
 def statements(unit: Unit) -> Iterator[Statement]:
-    is_optional = bool(_IGNORED_BY_BUILD.search(unit.source.text))
+    is_optional = is_build_tagged(unit)
     for declaration in unit.nodes(Kind.IMPORT):
         for path in declaration.find(Kind.STRING):
             spec = path.parent or path

@@ -61,6 +61,11 @@ def is_registered(node: Node) -> bool:
     return not _INERT_DECORATORS.issuperset(names)
 
 
+def is_loaded_by_path(unit: Unit) -> bool:
+    pattern = _LOADED_BY_PATH.get(unit.language.group)
+    return bool(pattern and re.search(pattern, unit.path))
+
+
 def _is_contract(declared: Declared) -> bool:
     function, owner = declared.definition, declared.owner
     if owner and (owner.has(Trait.INTERFACE) or (owner.has(Trait.EXTENSION) and is_registered(owner.node))):
@@ -72,7 +77,7 @@ def _is_contract(declared: Declared) -> bool:
 
 def _is_found_by_framework(unit: Unit, declared: Declared) -> bool:
     group, found = unit.language.group, declared.definition
-    if group in _LOADED_BY_PATH and re.search(_LOADED_BY_PATH[group], unit.path):
+    if is_loaded_by_path(unit):
         return True
     if is_default_export(unit, declared):
         return not _DEFAULTS_IMPORTED_BY_HAND.search(unit.path)

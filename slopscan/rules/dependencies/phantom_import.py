@@ -3,6 +3,7 @@ from difflib import get_close_matches
 
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.imports.facts import IMPORTS, SURFACES, Import, package_name
 from slopscan.project.manifests.distributions import distribution_of
 from slopscan.project.manifests.index import Manifests, package_folder
@@ -15,6 +16,7 @@ from slopscan.wording import listed
 
 _INPUT_FOLDERS = frozenset({"fixtures", "__fixtures__", "__testfixtures__", "testdata", "templates", "template"})
 _TEST_RUNNERS = ("jest", "vitest", "mocha", "react-scripts", "ava", "tap", "@playwright/test", "pytest")
+_TEST_HELPER = regex(r"_*(test(s|ing)?_?)?(conftest|helpers?|harness|fixtures|support|common|base|utils?|tests?)")
 _BUILD_SCRIPTS = ("setup.py", "noxfile.py", "fabfile.py", "conanfile.py", "hatch_build.py")
 
 
@@ -28,7 +30,8 @@ def phantom_import(repo: Repository) -> Iterator[Hit]:
     ## Not reported
     Imports that are guarded against failure; path aliases, workspaces and virtual modules; files that are built
     or ignored by git; modules that make names at run time; packages in a lock file, or that a declared framework
-    brings along. Packages are not judged in examples, in Java, or where the manifest is absent, computed or
+    brings along; build-tagged Go files; a Python suite's own helper, such as `harness`, that only tests import.
+    Packages are not judged in examples, in Java, or where the manifest is absent, computed or
     unreadable. The finding is a hint where a dependency's import name is unknown, or a Python package is used as an
     optional extra. In tests an undeclared package is a warning, or a hint if no test runner is declared either.
     An import that a change broke by removing its target is left to `broken-caller`.
@@ -92,9 +95,19 @@ def _has_own_environment(repo: Repository, one: Import) -> bool:
     if (one.is_type_only and one.language == "python") or one.at.path.endswith(".html"):
         return True
     if role is Role.TEST:
+        if _is_test_helper(repo, one):
+            return True
         # A test may write the module that it then imports, or be run from a workspace above the root.
         return one.is_lazy or (one.module.startswith("@testing-library/") and _lists_no_runner(repo, one))
     return role is Role.EXAMPLE or one.at.path.rpartition("/")[2] in _BUILD_SCRIPTS
+
+
+def _is_test_helper(repo: Repository, one: Import) -> bool:
+    """The suite's own module, which a source distribution often leaves out."""
+    package = package_name(one.language, one.module)
+    if one.language != "python" or not _TEST_HELPER.fullmatch(package):
+        return False
+    return all(repo.role(path) is Role.TEST for path in repo.paths_with(IMPORTS, f"package {package}"))
 
 
 def _missing_name(repo: Repository, fault: Fault, name: str) -> Hit:

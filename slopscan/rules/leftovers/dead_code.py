@@ -1,16 +1,23 @@
 from collections.abc import Iterator
 from itertools import groupby
+from typing import Any
+
+from msgspec.structs import replace
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.patterns import regex
+from slopscan.project.imports.facts import IMPORTS, SURFACES
+from slopscan.project.packages import packages_of
 from slopscan.project.references.conventions import is_used_implicitly
 from slopscan.project.references.declared import Declared, Reach, declarations, is_published, is_used_here
 from slopscan.project.references.dynamic import computed_names
 from slopscan.project.references.lineages import LINEAGES
-from slopscan.project.references.mentions import MENTIONS
-from slopscan.rules.leftovers.compatibility import shims
+from slopscan.project.references.mentions import MENTIONS, mentioners
+from slopscan.rules.leftovers.compatibility import deprecates_anything, shims
+from slopscan.rules.leftovers.dead_modules import MODULES, is_never_loaded
+from slopscan.rules.leftovers.public_methods import fellows, is_called_only_by_name
 from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judged, suspect, users
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
@@ -19,11 +26,14 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name
 from slopscan.syntax.unit import Unit
 
-_PURE_CALLS = frozenset("compile MustCompile frozenset set dict tuple Set Map RegExp freeze New TypeVar".split())
+_PURE_CALLS = frozenset(
+    "compile MustCompile frozenset set dict tuple Set Map RegExp freeze New TypeVar promisify".split()
+)
 _SERIES_LENGTH = 6
 _DIGITS = regex(r"0x[\da-fA-F]+|\d+")
 _READS_OWN_SCOPE = regex(r"\b(globals\(\)(?!\[[^\]]*\] = )|eval\(|modules\[__name__\])|paste!")
 _READS_OWN_MEMBERS = regex(r"\b(dir|getmembers)\((self|cls)|getDeclared(Method|Field)s\(")
+_FOR_TESTS = regex(r"(?i)test[- ]only|\b(for|by|in) (unit ?)?test(s|ing)\b|test (helper|hook)|for_?test")
 
 
 def _collect(unit: Unit) -> Iterator[Suspect]:
@@ -31,8 +41,10 @@ def _collect(unit: Unit) -> Iterator[Suspect]:
         if is_published(unit, declared) or not _is_judged(unit, declared) or is_used_here(unit, declared):
             continue
         is_shim = any(shim.contains(declared.node) for shim in unit.once(shims))
-        if not (is_shim or is_used_implicitly(unit, declared) or _is_looked_up(unit, declared)):
-            yield suspect(unit, declared)
+        if is_shim or is_used_implicitly(unit, declared) or _is_looked_up(unit, declared):
+            continue
+        if not _is_for_tests(unit, declared):
+            yield replace(suspect(unit, declared), fellows=fellows(unit, declared))
 
 
 def _is_judged(unit: Unit, declared: Declared) -> bool:
@@ -46,10 +58,16 @@ def _is_judged(unit: Unit, declared: Declared) -> bool:
     if declared.is_variable:
         return _is_plain_value(unit, declared)
     if declared.is_member and is_public:
-        # Any other public method may serve an interface or protocol that lies outside the repository.
-        is_static = unit.language.group == "java" and Trait.STATIC in declared.node.words
-        return isinstance(declared.definition, Function) and (is_static or unit.language.group == "rust")
+        return isinstance(declared.definition, Function) and is_called_only_by_name(unit, declared)
     return True
+
+
+def _is_for_tests(unit: Unit, declared: Declared) -> bool:
+    """Its callers may be in a suite that is kept elsewhere."""
+    doc = unit.doc(declared.definition) if declared.definition else None
+    return not unit.is_test_code(declared.node) and bool(
+        _FOR_TESTS.search(f"{declared.name} {doc.text if doc else ''}")
+    )
 
 
 def _is_plain_value(unit: Unit, declared: Declared) -> bool:
@@ -62,6 +80,8 @@ def _is_plain_value(unit: Unit, declared: Declared) -> bool:
         return is_constant or (declared.reach is Reach.CLASS and Trait.STATIC in node.words)
     if unit.language.group == "python" and declared.reach is Reach.PUBLIC and not declared.name.isupper():
         return False
+    if value.kind is Kind.MEMBER and called_name(value.children[0]) == "require":
+        return True
     calls = (part for part in value.walk() if part.kind is Kind.CALL)
     return declared.name.isupper() or _PURE_CALLS.issuperset(map(called_name, calls))
 
@@ -85,31 +105,46 @@ def _is_looked_up(unit: Unit, declared: Declared) -> bool:
 
 
 UNUSED_HERE = Collector("unused-here", Suspect, _collect, lambda found: found.keys)
+_NEEDS: list[Collector[Any]] = [UNUSED_HERE, MODULES, MENTIONS, LINEAGES, IMPORTS, SURFACES]
 
 
 def _dead_definitions(repo: Repository) -> list[Suspect]:
-    """The outermost ones: a class stands for its methods."""
+    """The outermost ones: a module stands for its classes, and a class for its methods."""
     dead: list[Suspect] = []
-    for found in sorted(affected(repo, UNUSED_HERE), key=lambda one: one.at):
+    suspects = [*affected(repo, MODULES), *affected(repo, UNUSED_HERE)]
+    for found in sorted(suspects, key=lambda one: (one.at.path, one.at.line)):
         is_inside = dead and dead[-1].at.path == found.at.path and found.at.line < dead[-1].at.end_line
-        if not is_inside and not any(users(repo, found)):
+        if not is_inside and _is_dead(repo, found):
             dead.append(found)
     return dead
 
 
-@rule(Repository, item=40, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[UNUSED_HERE, MENTIONS, LINEAGES])
+def _is_dead(repo: Repository, found: Suspect) -> bool:
+    is_installed = found.reach is Reach.PUBLIC and repo.once(packages_of).is_inside_a_command(found.at.path)
+    if is_installed and deprecates_anything(repo):
+        return False
+    if found.noun == "module":
+        return is_never_loaded(repo, found)
+    if any(users(repo, found)):
+        return False
+    return not found.fellows or any(any(mentioners(repo, name, found.at.path)) for name in found.fellows)
+
+
+@rule(Repository, item=40, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=_NEEDS)
 def dead_code(repo: Repository) -> Iterator[Hit]:
-    """Nothing refers to a private definition, or to an export of an application. In a change, this includes a
-    definition in an untouched file whose last use was removed.
+    """Nothing refers to a private definition, or to an export, method or module of an application. In a change,
+    this includes a definition in an untouched file whose last use was removed.
 
     ## Why it matters
     It is still read, searched, updated and imitated, and it hides which path really runs.
 
     ## Not reported
-    A library's public API, and when unsure a package is a library. Entry points; decorated definitions; names
-    and files that a framework looks for; methods that an outside base class could call; names that appear in a
-    string, template, configuration or generated file, or that match a computed name such as `"visit_" + kind`.
-    Members of mixins and rows of a table of codes. Unused compatibility shims are left to `unused-shim`.
+    A library's public API, and when unsure a package is a library; one that installs a command and shows no way
+    to import it is an application. Entry points; decorated definitions; names and files that a framework looks
+    for; methods that an outside base class or protocol could call; names that appear in a string, template,
+    configuration or generated file, or that match a computed name such as `"visit_" + kind`. Members of mixins,
+    one-line public methods, rows of a table of codes, helpers marked as for tests, tests of types, compiled
+    JavaScript and build-tagged Go. Unused compatibility shims are left to `unused-shim`.
 
     ## Example
     ```python

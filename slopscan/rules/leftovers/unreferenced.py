@@ -10,6 +10,7 @@ from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
 from slopscan.patterns import regex
+from slopscan.project.imports.go import is_build_tagged
 from slopscan.project.references.declared import Declared, Reach, is_default_export
 from slopscan.project.references.dynamic import module_patterns, patterns_for
 from slopscan.project.references.lineages import base_names, has_outside_ancestor
@@ -19,7 +20,12 @@ from slopscan.syntax.languages import language_of
 from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
-_NOT_A_PROGRAM = regex(r"\.(d\.[cm]?ts|pyi|vue|svelte|astro|html?)$|(^|/)(testdata|_*\w*fixtures_*)/|test-d\.")
+_NOT_A_PROGRAM = regex(
+    r"\.(d\.[cm]?ts|pyi|vue|svelte|astro|html?)$|(^|/)(testdata|_*\w*fixtures_*|magefiles|externals?)/"
+    r"|test-d[./]|(?i:type[sd]?[._-]?(test|spec))|(^|/)magefile\.go$"
+)
+_COMPILED = regex(r"""defineProperty\(exports, ["']__esModule|exports\.__esModule =""")
+_TESTS_TYPES = regex(r"@ts-expect-error|expect(Not|Exact)?Type|assert_?[tT]ype|reveal_type|\$ExpectType")
 _PROSE = (".md", ".rst")
 
 
@@ -33,6 +39,8 @@ class Suspect(Struct, array_like=True, frozen=True):
     """Of its class, where one of them could call it."""
     module_words: tuple[str, ...] = ()
     """For what is imported by its file's name rather than its own."""
+    fellows: tuple[str, ...] = ()
+    """For a public method, the others of its class. A call to one shows that this repository is the class's client."""
 
     @property
     def keys(self) -> tuple[str, ...]:
@@ -41,7 +49,11 @@ class Suspect(Struct, array_like=True, frozen=True):
 
 def can_be_judged(unit: Unit) -> bool:
     is_known = unit.language.group in ("python", "javascript", "go", "rust", "java")
-    return is_known and unit.role is not Role.EXAMPLE and not _NOT_A_PROGRAM.search(unit.path)
+    if not is_known or unit.role is Role.EXAMPLE or _NOT_A_PROGRAM.search(unit.path) or is_build_tagged(unit):
+        return False
+    if unit.role is Role.TEST:
+        return not _TESTS_TYPES.search(unit.source.text)
+    return not (unit.path.endswith("js") and _COMPILED.search(unit.source.text))
 
 
 def suspect(unit: Unit, declared: Declared) -> Suspect:

@@ -33,6 +33,7 @@ _LOADED_FOR_EFFECT = regex(
     r"(^|\.)(signals|receivers|tasks|handlers|routes|views|models|admin|checks|plugins?|hooks|commands|fixtures)$"
     r"|^(readline|rlcompleter|pillow_avif|\w+_patch|.*\.(experimental|mplot3d))$"
 )
+_ALWAYS_IN_NODE = regex(r"(node:)?(fs|fs/promises|path|os|url|util|child_process|readline|https?|events)")
 _RUST_TYPE_NAME = regex(r"Atomic\w+|\w*(Result|Kind|Addr|Guard|Options|Config|Regex|Uuid)|Tcp\w+")
 _RUST_TYPES = frozenset(
     """Arc BTreeMap BTreeSet BinaryHeap BufReader BufWriter Cell Command Cow Duration File HashMap HashSet Instant
@@ -69,7 +70,7 @@ def unused_import(unit: Unit) -> Iterator[Hit]:
     uses = unit.once(imported_name_uses)
     is_judged = _IS_JUDGED[unit.language.group]
     for statement in unit.once(import_statements):
-        for binding in () if statement.is_reexport or statement.is_optional else statement.bindings:
+        for binding in () if statement.is_reexport or _may_probe(unit, statement) else statement.bindings:
             name = binding.local.partition(".")[0]
             if name in uses or binding.name == STAR or name.startswith("_") or not is_judged(unit, statement, binding):
                 continue
@@ -77,6 +78,13 @@ def unused_import(unit: Unit) -> Iterator[Hit]:
                 message = f"`{binding.local}` is imported but never used."
                 edit = delete_import(unit, statement, binding)
                 yield Hit(binding.node, message, "Remove it from the import.", key=binding.local, edit=edit)
+
+
+def _may_probe(unit: Unit, statement: Statement) -> bool:
+    """A guarded import may be there to see whether it fails, which Node's own modules never do."""
+    return statement.is_optional and not (
+        unit.language.group == "javascript" and _ALWAYS_IN_NODE.fullmatch(statement.module)
+    )
 
 
 def _mentioned(unit: Unit) -> set[str]:

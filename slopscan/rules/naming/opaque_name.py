@@ -28,7 +28,7 @@ _MIN_DEFINITIONS_IN_A_FILE = 3
 def opaque_name(unit: Unit) -> Iterator[Hit]:
     """A function or type is named only with filler, such as `doStuff` or `DataManager`.
 
-    A file named `utils` or the like, in a folder that adds no meaning, is a hint.
+    A documented type is a hint. So is a file named `utils` or the like, in a folder that adds no meaning.
 
     ## Why it matters
     Every reader has to open the body to learn what it is for, and anything at all can be added to it.
@@ -57,7 +57,9 @@ def opaque_name(unit: Unit) -> Iterator[Hit]:
                 continue
             what = "what it does, and to what" if isinstance(definition, Function) else "the one thing it stands for"
             message = f"`{definition.name}` is all filler: the name would fit any code."
-            yield Hit(definition.node, message, f"Rename it to say {what}.", key=definition.name)
+            is_explained = _JUNK.isdisjoint(words) and isinstance(definition, Class) and unit.doc(definition)
+            level = Level.HINT if is_explained else Level.WARNING
+            yield Hit(definition.node, message, f"Rename it to say {what}.", level, key=definition.name)
     yield from _grab_bag(unit)
 
 
