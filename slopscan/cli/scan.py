@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from slopscan.cli.scanning import add_engine_arguments, progress_bar, write_report
 from slopscan.engine.pre_commit import pre_commit_scope
-from slopscan.engine.run import Options, run_scan
+from slopscan.engine.run import Options, gathered, scan_places
 from slopscan.engine.scope import Scope, resolve_scope
 from slopscan.errors import ScanError
 from slopscan.findings import Level, Result
@@ -38,20 +38,21 @@ def run(arguments: argparse.Namespace) -> int:
     rules, cache = (arguments.select, arguments.ignore), not arguments.no_cache
     options = Options(*rules, arguments.jobs, cache, baseline=not arguments.no_baseline)
     with progress_bar() as progress:
-        result = run_scan(scope, replace(options, progress=progress))
+        places = scan_places(scope, replace(options, progress=progress))
     if arguments.fix or arguments.diff:
-        result = _fix(scope, options, result, arguments)
+        result = _fix(scope, options, places, arguments)
     else:
+        result = gathered(scope, places)
         _show(result, scope, arguments)
     return _gate(result, Level(arguments.fail_on)) if arguments.gate else 0
 
 
-def _fix(scope: Scope, options: Options, result: Result, arguments: argparse.Namespace) -> Result:
+def _fix(scope: Scope, options: Options, places: Result, arguments: argparse.Namespace) -> Result:
     """Returns what the gate judges. A preview fixes nothing, and no fix reaches the index or a commit."""
     from slopscan.cli.fixing import print_outcome, print_patch
     from slopscan.fix.run import Fixer
 
-    fixer = Fixer(scope, options, result)
+    fixer, result = Fixer(scope, options, places), gathered(scope, places)
     fixer.prepare()
     if arguments.diff:
         print_patch(fixer, result, arguments.output)

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from typing import Any
 
 from msgspec.structs import replace
@@ -56,17 +56,21 @@ def level_of(one: Claim, settings: Settings) -> Level:
     return settings.levels.get(one.rule, one.level) if one.level is all_rules()[one.rule].level else one.level
 
 
-def one_per_file(claims: Iterable[Claim]) -> list[Claim]:
-    single, gathered = [], defaultdict(list)
-    for one in sorted(claims, key=lambda one: one.at):
-        if all_rules()[one.rule].one_per_file:
-            gathered[one.rule, one.level, one.at.path].append(one)
-        else:
-            single.append(one)
-    for first, *rest in gathered.values():
-        more = f" This file has {counted(len(rest), 'more such place')}." if rest else ""
-        single.append(replace(first, message=first.message + more, related=tuple(one.at for one in rest)))
-    return single
+def one_per_file(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Where a rule asks for it, a file's findings of one level become one, with the rest as related places."""
+    groups: dict[Hashable, list[Finding]] = defaultdict(list)
+    for position, one in enumerate(findings):
+        groups[(one.rule, one.level, one.path) if all_rules()[one.rule].one_per_file else position].append(one)
+    return tuple(_gathered(first, rest) if rest else first for first, *rest in groups.values())
+
+
+def _gathered(first: Finding, rest: Sequence[Finding]) -> Finding:
+    return replace(
+        first,
+        message=f"{first.message} This file has {counted(len(rest), 'more such place')}.",
+        related=tuple(Location(one.path, one.line, one.end_line, one.column) for one in rest),
+        fixable=any(one.fixable for one in (first, *rest)),
+    )
 
 
 def to_findings(repo: Repository, claims: Sequence[Claim]) -> tuple[Finding, ...]:

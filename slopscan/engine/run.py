@@ -41,6 +41,16 @@ class Options:
 
 
 def run_scan(scope: Scope, options: Options) -> Result:
+    return gathered(scope, scan_places(scope, options))
+
+
+def gathered(scope: Scope, result: Result) -> Result:
+    """A change is told of each place that it introduced."""
+    return result if scope.before else replace(result, findings=one_per_file(result.findings))
+
+
+def scan_places(scope: Scope, options: Options) -> Result:
+    """Each place is a finding of its own."""
     names = chosen(scope.settings, options.select, options.ignore)
     if scope.before is None and all(all_rules()[name].subject is Change for name in names):
         raise ScanError("The selected rules compare before and after, so they need a change to judge.")
@@ -93,7 +103,7 @@ def _scan(scope: Scope, sides: list[Side], names: set[str], baseline: list[Debt]
     ledger = Ledger(verdict, baseline) if baseline else None
     if scope.before is None:
         fresh = (one for one in verdict.claims if not (ledger and ledger.is_excused(one)))
-        claims = one_per_file(one for one in fresh if scope.covers(one.at.path))
+        claims = [one for one in fresh if scope.covers(one.at.path)]
         claims += family_claims(verdict, partial(ledger.blame, scope.covers) if ledger else blame_within(scope.covers))
     else:
         claims = _introduced(scope, sides, verdict, names)

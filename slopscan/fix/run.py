@@ -7,7 +7,7 @@ from msgspec import structs
 
 from slopscan.engine.fixability import Draft, editable_content
 from slopscan.engine.inventory import take_inventories
-from slopscan.engine.run import Options, run_scan
+from slopscan.engine.run import Options, gathered, scan_places
 from slopscan.engine.scope import Scope
 from slopscan.errors import ScanError
 from slopscan.findings import Finding, Result
@@ -24,7 +24,7 @@ class FixedFile:
 
 
 class Fixer:
-    """Takes a scope and the result of scanning it."""
+    """Takes a scope and the result of `scan_places` on it."""
 
     def __init__(self, scope: Scope, options: Options, result: Result) -> None:
         self.files: dict[str, FixedFile] = {}
@@ -40,7 +40,7 @@ class Fixer:
         findings = (
             structs.replace(one, fixable=False) if one.path in self.refused else one for one in self._result.findings
         )
-        return structs.replace(self._result, findings=tuple(findings))
+        return gathered(self.scope, structs.replace(self._result, findings=tuple(findings)))
 
     def prepare(self) -> None:
         """One fix can uncover another, as when dead code held the last use of an import."""
@@ -85,7 +85,7 @@ class Fixer:
         loose = {ids[path]: file.after for path, file in self.files.items()}
         draft = Draft(tree.git, tree.ids | ids, tree.loose | loose, tree.absent, frozenset(ids))
         self.scope = replace(self._scanned, after=draft)
-        self._result = run_scan(self.scope, self._options)
+        self._result = scan_places(self.scope, self._options)
 
     def _write(self, path: str, file: FixedFile) -> str:
         """Why it was not written, if it was not."""

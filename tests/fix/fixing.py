@@ -1,6 +1,6 @@
 """Fixes a scratch repository in this process."""
 
-from slopscan.engine.run import Options, run_scan
+from slopscan.engine.run import Options, scan_places
 from slopscan.engine.scope import resolve_scope
 from slopscan.fix.rewrite import FIXING_RULES
 from slopscan.fix.run import Fixer
@@ -13,7 +13,7 @@ def prepared(repo, *paths, **scope):
     """Takes everything unless a scope is given."""
     resolved = resolve_scope(paths, root=repo.root, **(scope or {"everything": True}))
     options = Options(select=sorted(FIXING_RULES), jobs=1)
-    fixer = Fixer(resolved, options, run_scan(resolved, options))
+    fixer = Fixer(resolved, options, scan_places(resolved, options))
     fixer.prepare()
     return fixer
 
