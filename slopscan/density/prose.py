@@ -33,9 +33,9 @@ class Echo(Enum):
     """How plainly a comment repeats its code."""
 
     LITERAL = auto()
-    """Word for word."""
+    """It is the name of a lone call, or a documentation template filled in with the names."""
     NARRATION = auto()
-    """With a verb or filler of its own."""
+    """It says what the code says, but may pass as a step label or a header."""
     TITLE = auto()
     """It also names a section or fills a slot that convention asks for, which some readers want."""
 

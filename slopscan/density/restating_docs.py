@@ -21,6 +21,7 @@ _SECTION = regex(
     r"|^\s*[@:](param|returns?|brief)\b|^\s*\.(SYNOPSIS|PARAMETER)",
     re.MULTILINE,
 )
+_PARAMETERS = regex(r"^\s*(Args|Arguments|Parameters):?\s*$|[@:<]param\b|\.PARAMETER", re.MULTILINE)
 _PLAIN_DOC = regex(r"[\w\s.,:'`$\">()\[\]-]+")
 _TITLE = regex(r"(?i)^\S+$|(:|functions|methods|helpers|classes)$")
 _MOST_WORDS_BEYOND_NAME = 3
@@ -44,14 +45,10 @@ def restating_docs(unit: Unit) -> dict[Definition, Echo]:
 
 
 def _grade(unit: Unit, comment: Comment, definition: Definition) -> Echo:
-    """A sentence that relates the parameters, or says what a type is, at least fills the slot of a summary."""
-    summary = _SECTION.split(comment.text)[0] or _SECTION.sub(" ", comment.text)
-    said, named = stems(summary) - GLUE, stems(definition.name)
-    owner = stems(definition.parent.name) if definition.parent else set()
-    if _is_conventional(unit, comment, definition) or (said ^ named) - owner - _DOC_FILLER:
+    """A one-line summary fills the slot that a file's convention asks for. Sections that say nothing only pad it."""
+    if _is_conventional(unit, comment, definition):
         return Echo.TITLE
-    is_literal = said - _SELF_REFERENCE - stems("helper") <= named and not _is_public_api(unit, definition)
-    return Echo.LITERAL if is_literal else Echo.NARRATION
+    return Echo.LITERAL if _PARAMETERS.search(comment.text) else Echo.NARRATION
 
 
 def _is_conventional(unit: Unit, comment: Comment, definition: Definition) -> bool:

@@ -10,12 +10,10 @@ from slopscan.source.roles import Role
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
-_HABIT = 4
-_HABITUAL_SHARE = 0.2
 _QUESTION = " Does it help a reader?"
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE, one_per_file=True)
 def restating_comment(unit: Unit) -> Iterator[Hit]:
     """A comment says nothing that the words of its statement do not.
 
@@ -24,10 +22,9 @@ def restating_comment(unit: Unit) -> Iterator[Hit]:
     changes, the comment is left to mislead.
 
     ## Not reported
-    A comment with any word of its own, such as a reason, a unit or a condition. Directives, a title above a group
-    of statements, the doc comment of an exported declaration, and examples, which narrate on purpose. One that may
-    serve as a title, as in a test or an arm of a branch, is a hint. So is one that is not word for word, unless
-    four of the file's comments, or a fifth of them, are like it.
+    A comment with any word of its own, such as a reason, a unit or a condition. Directives, titles of groups and
+    branches, the doc comment of an exported declaration, and tests and examples, which narrate on purpose. Only
+    the name of a lone call, spelled out above it, is a warning; the rest may pass as step labels, and are hints.
 
     ## Example
     ```python
@@ -43,20 +40,21 @@ def restating_comment(unit: Unit) -> Iterator[Hit]:
     ```
     """
     echoes = unit.once(restating_comments) if unit.role is not Role.EXAMPLE else {}
-    plain = _beyond_doubt(unit, sum(echo is not Echo.TITLE for echo in echoes.values()))
     for comment, echo in echoes.items():
-        code = comment.subject.text.partition("\n")[0] if comment.subject else ""
-        yield Hit(
-            comment.node,
-            f"The comment {quote(comment.text)} only repeats {quote(code)}.{'' if echo in plain else _QUESTION}",
-            "Delete the comment.",
-            level=None if echo in plain else Level.HINT,
-            key=comment.text,
-            edit=None if echo is Echo.TITLE else delete_comments(unit, [comment]),
-        )
+        if echo is not Echo.TITLE and comment.subject:
+            code = comment.subject.text.partition("\n")[0]
+            yield Hit(
+                comment.node,
+                f"The comment {quote(comment.text)} only repeats {quote(code)}."
+                + ("" if echo is Echo.LITERAL else _QUESTION),
+                "Delete the comment.",
+                level=None if echo is Echo.LITERAL else Level.HINT,
+                key=comment.text,
+                edit=delete_comments(unit, [comment]),
+            )
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE, one_per_file=True)
 def restating_docstring(unit: Unit) -> Iterator[Hit]:
     """A docstring or doc comment only spells out the name and parameters of its definition.
 
@@ -67,13 +65,16 @@ def restating_docstring(unit: Unit) -> Iterator[Hit]:
     Public definitions in languages whose tools ask for a doc comment on each, such as Go, Rust, Java and C#.
     Elsewhere a library's public definitions, unless the text is just the name or has empty parameter sections.
     Docstrings that a decorator or base class may read, that are the whole body, or that give types to a checker.
-    That of a type, constructor, test or header, or a sentence made of the parameters, is a hint. So is one that is
-    public or not word for word, unless four of the file's comments, or a fifth of them, are like it.
+    Tests. Only a template whose parameter sections repeat the names is a warning; a plain summary is a hint.
 
     ## Example
     ```python
     def _load_user(user_id):
-        \"\"\"Load the user.\"\"\"
+        \"\"\"Load the user.
+
+        Args:
+            user_id: The user ID.
+        \"\"\"
         return users.get(user_id)
     ```
     Instead:
@@ -84,20 +85,13 @@ def restating_docstring(unit: Unit) -> Iterator[Hit]:
     ```
     """
     echoes = unit.once(restating_docs) if unit.role is not Role.EXAMPLE else {}
-    plain = _beyond_doubt(unit, len(echoes))
     for definition, echo in echoes.items():
-        if comment := unit.doc(definition):
+        if (comment := unit.doc(definition)) and not unit.is_test_code(definition.node):
             yield Hit(
                 comment.node,
                 f"{definition.title} is documented as {quote(comment.text)}, which its signature already says."
-                + ("" if echo in plain else _QUESTION),
+                + ("" if echo is Echo.LITERAL else _QUESTION),
                 "Say what a caller cannot tell from the signature, or delete the text if there is nothing.",
-                level=None if echo in plain else Level.HINT,
+                level=None if echo is Echo.LITERAL else Level.HINT,
                 key=definition.qualified_name,
             )
-
-
-def _beyond_doubt(unit: Unit, count: int) -> set[Echo]:
-    """A reviewer lets one line of narration pass among useful comments, but not a habit."""
-    is_habit = count >= _HABIT or count >= _HABITUAL_SHARE * len(unit.comments)
-    return {Echo.LITERAL, Echo.NARRATION} if is_habit else {Echo.LITERAL}

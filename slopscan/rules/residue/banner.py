@@ -21,7 +21,7 @@ _NOTICE = regex(r"(?i)licen[cs]e|copyright|\b(begin|end|todo|fixme|not|never|mus
 _LONGEST_TITLE = 6
 
 
-@rule(Unit, item=11, level=Level.HINT, languages=EVERY_LANGUAGE)
+@rule(Unit, item=11, level=Level.HINT, languages=EVERY_LANGUAGE, one_per_file=True)
 def banner(unit: Unit) -> Iterator[Hit]:
     """A comment is only a ruled line, or a short title set in ruled lines.
 

@@ -14,7 +14,7 @@ _EMOJI = regex("[\U0001f300-\U0001faff✅❌❎✨❓❗⚠⚡⛔⭐⏰⏳]|.\uf
 _ABOUT_CHARACTERS = regex(r"(?i)emoji|unicode|utf|grapheme|surrogate|code ?point|\b(width|bytes?|char\w*|icons?)\b")
 _QUOTED = regex(r"\"[^\"\n]*\"|'[^'\n]*'|`[^`\n]*`")
 _LOGGER = regex(r"(?i)(^|[._])(s?log|logger|logging|tracing|nslog)(\.|$)|^(debug|info|warn|error|trace)$")
-_TERMINAL = regex(r"(?i)console\.(print|rule|status)|^(echo|Write-Host)$")
+_HOUSE_STYLE = 3
 
 
 @rule(Unit, item=11, level=Level.HINT, languages=EVERY_LANGUAGE, one_per_file=True)
@@ -26,8 +26,8 @@ def emoji(unit: Unit) -> Iterator[Hit]:
     fails on consoles that are not UTF-8.
 
     ## Not reported
-    Strings for users, and the output of a command-line program. Plain ticks and arrows. Comments that quote a
-    character or are about Unicode, doc comments, tests and examples.
+    Strings for users, console output, and a file whose log lines have emoji as their style. Plain ticks and arrows.
+    Comments that quote a character or are about Unicode, doc comments, tests and examples.
 
     ## Example
     ```python
@@ -46,16 +46,14 @@ def emoji(unit: Unit) -> Iterator[Hit]:
         found = None if comment.is_doc else _EMOJI.search(_QUOTED.sub("", comment.text))
         if found and not _ABOUT_CHARACTERS.search(comment.text):
             yield _hit(comment.node, found[0], "comment")
-    for call in unit.nodes(Kind.CALL):
-        if call.is_statement and _is_log_line(unit, call) and (found := _EMOJI.search(call.text)):
-            yield _hit(call, found[0], "log line")
+    lines = [(call, found[0]) for call in unit.nodes(Kind.CALL) if (found := _EMOJI.search(_log_line(call)))]
+    if len(lines) < _HOUSE_STYLE and unit.role is not Role.CLI:
+        yield from (_hit(call, picture, "log line") for call, picture in lines)
 
 
-def _is_log_line(unit: Unit, call: Node) -> bool:
-    name = callee(call)
-    is_logger = _LOGGER.search(name) and not name.startswith("console")
-    is_output = unit.role is Role.CLI or _TERMINAL.search(name)
-    return is_logging(call) and bool(is_logger or not is_output)
+def _log_line(call: Node) -> str:
+    name = callee(call) if call.is_statement else ""
+    return call.text if _LOGGER.search(name) and not name.startswith("console") and is_logging(call) else ""
 
 
 def _hit(node: Node, picture: str, place: str) -> Hit:
