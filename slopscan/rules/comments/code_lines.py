@@ -24,7 +24,8 @@ _KEYWORDS = (
 _WORD = rf"(?!(?:{_KEYWORDS})\b)[A-Za-z]+"
 _NOT_CODE = regex(
     rf"(?<![\w.$-]){_WORD},? {_WORD} {_WORD}\b|\) (?!throws){_WORD} {_WORD}|\b(the|an|this is) \w|[^\x00-\x7f]|`"
-    r"|\w[.?]$|\)\.$|[(,\s{]\.\.\.[,)\s};]|\.\.\.$|^(>>>|[-*$] )"
+    r"|\w[.?]$|\)\.$|[(,\s{]\.\.\.[,)\s};]|\.\.\.$|^(>>>|[-*$] |(TODO|FIXME|NOTE|XXX)\()"
+    r"|\w (might|may|should|must) \w"
 )
 _PATH = r"[$@*]?[A-Za-z_][\w$]*(?:(?:\??\.|::?|->)[\w$]+|\[[^\]]*\])*"
 _CALL = rf"(?:(?:await|defer|go|try|new) )?{_PATH}!?(?:<[\w, <>]+>)?\((?:.*[)({{\[,])?\??;?"
@@ -43,6 +44,7 @@ _STATEMENT = regex(
             r"(?:\} )?(?:else )?(?:if|for|foreach|while|switch|match|guard|catch)\b.*\{",
             r"(?:if|for|while) ?\(.*\)(?: .*;)?|(?:if|for|while) .*(?:; ?then|; ?do|[=(.].* (?:then|do))",
             r"(?:if|elif|while|with) .*[=(.<>_].*:|for [\w, ()]+ in \S+.*:|class \w+(?:\(.*\))?:",
+            r"[\w.@]+(?:\(.*\))? do \|[\w, ]+\|",
             r"(?:async |local )?(?:defp?|function) [\w.:?!]+\(.*|\[\w+ \w+.*\];",
             r"(?:[\w<>\[\],*&:]+ )+(?:\(.*\) )?[\w:]+(?:<.*>)?\(.*\).*\{",
             r"(?:\w+ )*(?:class|struct|interface|enum) \w+.*\{",

@@ -4,8 +4,8 @@ from slopscan.density.prose import DIRECTIVE
 from slopscan.findings import Level
 from slopscan.patterns import regex
 from slopscan.rules.comments.code_lines import Line, classify
+from slopscan.rules.residue.intent import is_example
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
-from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -16,10 +16,14 @@ _HAS_CODE = regex(r"[=;{$\[]|,$| -\w|\w!?\(|/>|\b(import|return|include|require|
 _ILLUSTRATES = regex(
     r"(?i)\b(examples?|e\.g|i\.e|usage|like|such as|equivalent|same as|uncomment|instead|becomes?|generat\w+|output"
     r"|you|pseudo\w*|see|would|could|should|because|compile|optional\w*|enable)\b|```"
+    r"|\b(this is (what|how)|for (reference|comparison)|(adapted|ported|taken|translated) from)\b|https?://"
 )
 _RETIRES = regex(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
 _MATHEMATICS = regex(r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)")
 _AND_SO_ON = regex(r", \.\.\.[)\]]")
+_FUNCTION_NAME = regex(r"\w+\(\)(, \w+\(\))*")
+_METHOD = regex(r"\.(\w+)\(")
+_LINES_OF_A_TRANSLATION = 4
 _PRINTS = regex(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
 _SETTING = regex(r"\s*([\w.]+) ?= ?(?! ?\1 )[^(]*")
 
@@ -33,8 +37,8 @@ def commented_out_code(unit: Unit) -> Iterator[Hit]:
     Version control already remembers it.
 
     ## Not reported
-    Doc comments, and code that the words around it introduce as an example or an option. Formulas, directives,
-    remarks at the end of a line, and a call or setting that only labels the code below it. Example files.
+    Doc comments, and code that the words around it introduce as an example, an option or a reference. Formulas,
+    directives, remarks at the end of a line, and a call or setting that only labels the code below it. Example files.
 
     ## Example
     ```python
@@ -49,7 +53,7 @@ def commented_out_code(unit: Unit) -> Iterator[Hit]:
         return cart.subtotal()
     ```
     """
-    for comment in unit.comments if unit.role is not Role.EXAMPLE else ():
+    for comment in unit.comments if not is_example(unit) else ():
         is_doc = comment.is_doc or comment.node.text.startswith("##")
         may_be_code = not is_doc and not comment.is_trailing and _HAS_CODE.search(comment.text)
         if may_be_code and (statement := _disabled_statement(unit, comment)):
@@ -93,6 +97,8 @@ def _quotes_code(prose: list[str], statements: list[str]) -> bool:
 def _is_label(comment: Comment, lines: list[str]) -> bool:
     """Whether it names the case that the code handles, as in `size = 0`, `parse(text)` or `else if (empty)`."""
     subject, first = comment.subject, lines[0].strip()
+    if len(lines) == 1 and (_is_heading(comment, first) or _is_translated(comment, first)):
+        return True
     if all(_SETTING.fullmatch(line) for line in lines) and not first.endswith(";"):
         name = first.partition("=")[0].strip()
         is_in_use = subject is not None and subject.text.startswith(f"{name} =")
@@ -102,6 +108,21 @@ def _is_label(comment: Comment, lines: list[str]) -> bool:
     if subject.is_statement if subject else comment.parent.kind not in (Kind.CALL, Kind.LIST, Kind.MAP):
         return subject is not None and _describes(first, subject)
     return not first.endswith((",", ";"))
+
+
+def _is_heading(comment: Comment, line: str) -> bool:
+    """Whether it is a function's name, as in `cpu_stats()`, where a call would need a semicolon or could not stand."""
+    if not _FUNCTION_NAME.fullmatch(line):
+        return False
+    subject = comment.subject
+    is_outside = comment.parent.kind is not Kind.BLOCK and comment.parent.enclosing(Kind.FUNCTION) is None
+    return is_outside or comment.node.text.startswith("/*") or (subject is not None and subject.text.endswith(";"))
+
+
+def _is_translated(comment: Comment, line: str) -> bool:
+    """Whether the code below makes the same call by reflection, which quotes the method's name."""
+    below = comment.node.source.lines[comment.node.end_line : comment.node.end_line + _LINES_OF_A_TRANSLATION]
+    return any(f'"{name}"' in code for name in _METHOD.findall(line) for code in below)
 
 
 def _describes(code: str, subject: Node) -> bool:

@@ -10,8 +10,8 @@ from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 _SPACED = bytes.maketrans(b"()[].,:;!-*", b" " * 11)
-_STORY = regex(r"(?i)(\w+ )?(previous|formerly|original|used to|old\b|pre-fix|lived|removed here)")
-_ARGUES = regex(r"(?i)\b(so|because|but|which|hence)\b")
+_STORY = regex(r"(?i)(\w+ )?(previous|formerly|original|used to|old\b|pre-fix|lived|removed here|fixed: )")
+_ARGUES = regex(r"(?i)\b(so|because|but|which|hence|that \w+s)\b")
 _LINES_OF_AN_ARGUMENT = 3
 _RELEASE_NOTE = regex(
     r"(?i)version(changed|added)|deprecat|@since|compat|legacy|changelog|https?://|#\d\d"
@@ -47,8 +47,7 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
     """
     for comment in unit.comments:
         if passage := _passage(unit, comment):
-            is_long = comment.node.end_line - comment.node.line >= _LINES_OF_AN_ARGUMENT
-            may_explain = _STORY.match(passage) and (is_long or _ARGUES.search(passage))
+            may_explain = _may_explain(comment, passage)
             yield Hit(
                 comment.node,
                 f"This comment tells of an edit, not of the code: {quote(passage)}."
@@ -57,6 +56,11 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
                 level=Level.HINT if may_explain else None,
                 key=passage,
             )
+
+
+def _may_explain(comment: Comment, passage: str) -> bool:
+    is_long = comment.node.end_line - comment.node.line >= _LINES_OF_AN_ARGUMENT
+    return bool(_STORY.match(passage) and (is_long or _ARGUES.search(passage)))
 
 
 def _passage(unit: Unit, comment: Comment) -> str:

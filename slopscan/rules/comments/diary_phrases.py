@@ -58,6 +58,12 @@ PHRASES = (
         r"^replaced \S+( \S+)? with \S|^added (for|as part of) the new\b",
         r"\bremoved\W+(as |since )?no longer (needed|used)",
     ),
+    _phrase(
+        "removed moved",
+        rf"^(note: )?(\S+ ){{1,4}}({_CODE}|functionality|endpoint|command|feature) (re)?moved( - | as per|$| to \S)",
+        r"^removed(?! (?:lines?|items?|files?|entries)\b)( \S+){1,3} (- (use|using|now|allow|not|no)|to fix)\b",
+        r"^removed: \S+ \S|\bno longer (needed|used) - removed\b",
+    ),
     _phrase("new improved", r"^(new|improved) (implementation|approach|version) (using|that|with)\b"),
     _phrase("fixed", r"^fixed (the|a|an|bug|issue|typo|to (use|handle|return))\b"),
     _phrase(
@@ -69,10 +75,12 @@ PHRASES = (
     _phrase("here", rf"\b(lived|used to (be|live)|and removed) here\b|{_CODE} that was here\b"),
     _phrase(
         "now",
-        rf"({_OPENING}|\b(this|{_CODE}) )now (also )?(uses|using|returns|supports|includes|handles|accepts|takes"
-        r"|calls|validates|delegates|requires|throws|raises)\b",
+        rf"({_OPENING}|\b(this|{_CODE}) )now (also )?(uses|using|returns|supports|(?<!\(now )includes"
+        r"|handles|accepts|takes|calls|validates|delegates|requires|throws|raises)\b",
         r"\b(we now|now we) (use|support|return)\b.{0,80}\binstead of\b|\bnow (correctly|properly) \w+s\b",
-        r"^now (async|optional|configurable)\b|^\w+( \w+)? (now (happens|lives)|is now (handled|done)) (in|by)\b",
+        r"^now (async|optional|configurable)\b",
+        r"^(note: )?(\S+ ){1,4}(now (happens|lives)|(is|are) now (handled|done|defined|provided|managed))( \w+ly)?"
+        r" (in|by|via|above|below)\b",
         suits_tests=True,
     ),
     _phrase(

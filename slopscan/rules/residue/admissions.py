@@ -39,7 +39,7 @@ class Admission:
 
 _CUES = {
     Tone.DEFERRED: "real |real-|production|in prod|actual |implementation would|would norm|would typ|would usu|"
-    "you would|we would|this would|'d |your |goes here|go here|demo",
+    "would need|would use|in practice|you would|we would|this would|'d |your |goes here|go here|demo",
     Tone.STAND_IN: "mock|placeholder|simulat|for now|fake|dummy|sample",
     Tone.FAKE: "mock|fake|dummy|placeholder|stub|simulat|canned|sample|coded|demo|pretend|assume",
     Tone.TODO: "todo|to-do|fixme|implement",
@@ -64,6 +64,10 @@ _PHRASES = {
         rf"\bin (?:production|prod|real life),? (?:this|we|you|it|these|that)? ?{_WOULD}(?! (?:not|never|fail|break))",
         rf"{_START}(?:an? )?(?:{_REAL}|full|proper) (?:\w+ )?(?:implementation|app|application) would\b(?! (?:be|not))",
         rf"{_START}production(?: code| version)? would (?:use|call|need|query|fetch)\b",
+        rf"{_START}a production (?:code|version|system) would (?:use|call|need|query|fetch)\b",
+        r"\bin (?:practice|reality),? (?:this |we |you )?(?:would|'d) (?:\w+ ){1,2}(?:actual|real|proper)\b",
+        rf"{_START}(?:this )?would (?:use|need) (?:the |an? )?(?:actual|real) (?!value\b|path\b|name\b|one\b|type\b)",
+        r"\bwould need to be implemented(?: properly| (?:to|in) \w|\W*$)",
         r"\bwould (?:use|call|query|fetch|come|be (?:fetched|loaded|replaced|stored))\b[^.]{0,50} in production\b",
         r"\bin production[,:]? (?:replace this|(?:use|implement|add) (?:an? |the )?(?:proper|real|actual))\b",
         r"\b(?:use|implement) (?:an? )?(?:proper|real|actual) [^.]{1,40} in production\b",
@@ -82,6 +86,7 @@ _PHRASES = {
         rf"(?:^|\bthis is (?:just |only )?an? )(?:simple |temporary )?(?:mock|placeholder|simulated) {_WORK}"
         r"(?: for now|\s*(?:$|[-.,:;(]))",
         r"(?:^|\bthis is (?:just |only )?an? )placeholder for (?:the )?(?:[\w-]+ ){0,3}(?:logic|implementation)\b",
+        r"^this is (?:just |only )?a placeholder(?: -|\.?$)|\bfor now\W+(?:just )?return a placeholder\W*$",
         r"\b(?:mock|fake|dummy|placeholder|sample) (?:data|response|results?|implementation)\W+for now\b",
         r"\bfor now\W+(?:we(?:'ll)? )?(?:just )?(?:simulate|(?:return|use)(?:ing)? (?:some |an? )?(?:mock|fake))\b",
         r"^(?:mock|fake|dummy|placeholder|sample) [\w ]{1,30}[-,.:;(] ?(?:(?:to|will) be replaced|replace)\b",

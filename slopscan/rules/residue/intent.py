@@ -11,10 +11,12 @@ from slopscan.syntax.queries import name_words
 from slopscan.syntax.unit import Unit
 
 _DOUBLES = frozenset(
-    "mock mocks fake fakes stub stubs dummy noop nop null demo sample samples seed seeds fixture fixtures simulate "
-    "simulated simulator simulation testing testutil testutils unimplemented unsupported placeholder".split()
+    "mock mocks mocked fake fakes stub stubs dummy noop nop null demo sample samples seed seeds fixture fixtures "
+    "simulate simulated simulator simulation testing testutil testutils unimplemented unsupported placeholder".split()
 )
+_TRIALS = frozenset({"example", "examples", "test"})
 _TEMPLATE_FOLDER = regex(r"(?i)(^|/)(templates?|scaffold\w*|skeletons?|boilerplate|starters?|exercises?)/")
+_PRETEND_MODE = regex(r"(?i)mock|fake|dry_?run|demo|test(ing|_?mode)|simulat|sandbox|stub")
 _BASE_WORDS = frozenset({"base", "abstract", "interface", "mixin", "protocol", "abc", "abcmeta"})
 _FOR_SUBCLASSES = regex(
     r"(?i)sub-?class|overrid|overwrit|abstract|derived class|child class|implement[eo]rs|must (be )?implement"
@@ -29,8 +31,14 @@ def is_shipped(unit: Unit) -> bool:
     return (
         unit.role in (Role.SOURCE, Role.CLI)
         and _DOUBLES.isdisjoint(name_words(unit.path))
+        and _TRIALS.isdisjoint(name_words(unit.path.rpartition("/")[2]))
         and not _TEMPLATE_FOLDER.search(unit.path)
     )
+
+
+def is_example(unit: Unit) -> bool:
+    """Go keeps its examples among the tests, in files such as `example_basic_test.go`."""
+    return unit.role is Role.EXAMPLE or unit.path.rpartition("/")[2].startswith("example_")
 
 
 def is_double(definition: Definition) -> bool:
@@ -38,9 +46,20 @@ def is_double(definition: Definition) -> bool:
     return not _DOUBLES.isdisjoint(name_words(definition.qualified_name))
 
 
-def in_double_class(unit: Unit, node: Node) -> bool:
-    holder = node.enclosing(Kind.CLASS)
-    return holder is not None and is_double(unit.definitions[holder])
+def may_pretend(unit: Unit, node: Node) -> bool:
+    """Whether it lies in a test, a double's class or an example, or runs only in a mode that is meant to pretend."""
+    holder, function = node.enclosing(Kind.CLASS), unit.function_around(node)
+    return (
+        unit.is_test_code(node)
+        or (holder is not None and is_double(unit.definitions[holder]))
+        or (function is not None and "example" in name_words(function.qualified_name))
+        or any(_opts_in(outer, node) for outer in node.ancestors())
+    )
+
+
+def _opts_in(outer: Node, node: Node) -> bool:
+    body = outer.get(Slot.BODY) if outer.kind is Kind.IF else None
+    return bool(body and body.contains(node) and _PRETEND_MODE.search(outer.text_of(Slot.CONDITION)))
 
 
 def is_contract(unit: Unit, function: Function) -> bool:

@@ -4,20 +4,14 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from slopscan.patterns import regex
 from slopscan.rules.residue.admissions import Admission, Tone, admissions
 from slopscan.rules.residue.evidence import Fabrication, admits_stub, find_fabrication, hollow_result
-from slopscan.rules.residue.hollow import (
-    Worth,
-)
-from slopscan.rules.residue.intent import in_double_class, is_contract, is_double, is_shipped
+from slopscan.rules.residue.hollow import Worth
+from slopscan.rules.residue.intent import is_contract, is_double, is_shipped, may_pretend
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
-from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
-
-_PRETEND_MODE = regex(r"(?i)mock|fake|dry_?run|demo|test(ing|_?mode)|simulat|sandbox|stub")
 
 
 @dataclass
@@ -32,7 +26,7 @@ def unfinished(unit: Unit) -> Unfinished:
     by_function: dict[Function | None, list[Admission]] = defaultdict(list)
     for admission in admissions(unit) if is_shipped(unit) else ():
         place = admission.comment.subject or admission.comment.parent
-        if not (unit.is_test_code(place) or in_double_class(unit, place) or _is_opted_into(place)):
+        if not may_pretend(unit, place):
             by_function[_home(unit, admission.comment)].append(admission)
     for function, notes in by_function.items():
         if function is None:
@@ -57,15 +51,6 @@ def _sort(unit: Unit, function: Function, notes: list[Admission], found: Unfinis
         return
     if plain := [note for note in notes if note.is_plain]:
         found.placeholders.append((function, plain))
-
-
-def _is_opted_into(node: Node) -> bool:
-    """Whether it runs only in a mode that is meant to pretend."""
-    for outer in node.ancestors():
-        body = outer.get(Slot.BODY) if outer.kind is Kind.IF else None
-        if body and body.contains(node) and _PRETEND_MODE.search(outer.text_of(Slot.CONDITION)):
-            return True
-    return False
 
 
 def _home(unit: Unit, comment: Comment) -> Function | None:
