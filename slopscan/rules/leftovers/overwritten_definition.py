@@ -1,0 +1,133 @@
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+from slopscan.findings import Level
+from slopscan.patterns import regex
+from slopscan.project.imports.javascript import is_plain_script
+from slopscan.rules.rule import Hit, rule
+from slopscan.syntax.kinds import Kind, Slot, Trait
+from slopscan.syntax.node import Node
+from slopscan.syntax.queries import callee, locate, quote, same_code
+from slopscan.syntax.unit import Unit
+
+_PLAIN_KEYS = frozenset({Kind.STRING, Kind.NUMBER, Kind.LABEL, Kind.NAME})
+_APART = frozenset({Trait.STATIC, "get", "set"})
+"""Members that differ in these may share a name."""
+_EXCUSE = regex(r"(?i)noqa(?!:)|F811|F60[12]|redef|no-dupe|no-redeclare|duplicate|@ts-|overrid|overwrit")
+
+
+@rule(Unit, item=40, level=Level.WARNING, languages="python javascript java php")
+def overwritten_definition(unit: Unit) -> Iterator[Hit]:
+    """A class or module defines one function twice, or a literal has one key twice, so the first is never used.
+
+    ## Why it matters
+    The first still looks live, and an edit to it changes nothing. If it is a test, it never runs.
+
+    ## Not reported
+    Overloads, a getter with its setter, decorated functions, definitions under a condition, and a function that
+    is used before it is replaced. In Java and PHP, which refuse a second function, only keys are judged.
+
+    ## Example
+    ```python
+    LIMITS = {"upload": 10, "download": 50, "upload": 20}
+    ```
+    Instead:
+    ```python
+    LIMITS = {"upload": 20, "download": 50}
+    ```
+    """
+    if unit.language.group == "java":
+        yield from _repeated_in_factories(unit)
+        return
+    yield from (_hit(*pair) for pair in _repeated_functions(unit) if not _is_excused(unit, pair))
+    for literal in unit.nodes(Kind.MAP):
+        pairs = [pair for pair in _repeated_keys(unit, literal) if not _is_excused(unit, pair)]
+        if pairs:
+            yield _hit(*pairs[0], more=[first for first, _ in pairs[1:]])
+
+
+def _is_excused(unit: Unit, pair: tuple[Node, Node]) -> bool:
+    nearby = (one for node in pair for one in unit.comments_between(node.line - 1, node.line))
+    return any(_EXCUSE.search(comment.text) for comment in nearby if not comment.documents)
+
+
+def _hit(first: Node, second: Node, more: Sequence[Node] = ()) -> Hit:
+    name = (first.get(Slot.KEY) or first.get(Slot.NAME) or first).text
+    if same_code(first, second):
+        remedy = "They are the same: delete one."
+    else:
+        remedy = "They differ: keep the right one, or rename one if both are needed."
+    message = f"{quote(name)} is defined again at line {second.line}, so this one is never used."
+    if more:
+        message += f" The literal overwrites {len(more)} more of its entries."
+    return Hit(first, message, remedy, related=[locate(node) for node in (second, *more)], key=name)
+
+
+def _repeats(unit: Unit, members: Iterable[Node]) -> Iterator[tuple[Node, Node]]:
+    """Each member with the next one of its name."""
+    latest: dict[tuple[str, frozenset[str]], Node] = {}
+    for member in members:
+        if name := _spelling(unit, member.get(Slot.KEY) or member.get(Slot.NAME) or member):
+            key = name, _APART.intersection(member.words)
+            if key in latest:
+                yield latest[key], member
+            latest[key] = member
+
+
+def _spelling(unit: Unit, key: Node) -> str:
+    """Equal only for keys that are; empty for one that is computed."""
+    if key.children or key.kind not in _PLAIN_KEYS:
+        return ""
+    text = key.text
+    if key.kind is not Kind.STRING or "\\" in text or text[0] not in "'\"":
+        return text
+    return key.unquoted if unit.language.group == "javascript" else f"'{key.unquoted}'"
+
+
+def _repeated_keys(unit: Unit, literal: Node) -> Iterator[tuple[Node, Node]]:
+    entries = (entry for entry in literal.children if entry.kind in (Kind.PAIR, Kind.FUNCTION))
+    return (pair for pair in _repeats(unit, entries) if not _is_pattern(literal))
+
+
+def _is_pattern(literal: Node) -> bool:
+    return any(node.slot in (Slot.TARGET, Slot.PATTERN) for node in (literal, *literal.ancestors()))
+
+
+def _repeated_functions(unit: Unit) -> Iterator[tuple[Node, Node]]:
+    is_python = unit.language.group == "python"
+    if not is_python and not is_plain_script(unit.path):
+        return
+    for body in (unit.root.children, *(node.statements() for node in unit.nodes(Kind.CLASS))):
+        functions = (node for node in body if node.kind is Kind.FUNCTION and node.get(Slot.BODY))
+        for first, second in _repeats(unit, functions):
+            if first.text_of(Slot.NAME) == "_" or first.get(Slot.DECORATOR) or second.get(Slot.DECORATOR):
+                continue
+            is_parsed = not any(node.kind is Kind.ERROR for node in (first.parent or first).walk())
+            if is_parsed and not (is_python and _may_be_used_between(first, second, body)):
+                yield first, second
+
+
+def _may_be_used_between(first: Node, second: Node, body: Sequence[Node]) -> bool:
+    """By a statement or a default value, by a function that a statement may call, or by a metaclass."""
+    name, source = first.text_of(Slot.NAME), first.source
+    owner = first.enclosing(Kind.CLASS)
+    if owner and re.search(r"\bmetaclass\s*=", source.slice(owner.start, body[0].start)):
+        return True
+    between = source.nodes[first.stop : (second.get(Slot.BODY) or second).index]
+    uses = [node for node in between if node.kind is Kind.NAME and node.slot is not Slot.NAME and node.text == name]
+    calls = [node for node in between if node.kind is Kind.CALL] if uses and not owner else []
+    return not all(map(_is_deferred, uses + calls))
+
+
+def _is_deferred(node: Node) -> bool:
+    """Whether it lies in the body of a function."""
+    return any(one.slot is Slot.BODY and one.parent and one.parent.kind is Kind.FUNCTION for one in node.ancestors())
+
+
+def _repeated_in_factories(unit: Unit) -> Iterator[Hit]:
+    """Java's map literal is a call, which throws on a repeated key."""
+    for call in unit.nodes(Kind.CALL) if "Map.of(" in unit.source.text else ():
+        if callee(call) in ("Map.of", "ImmutableMap.of") and not unit.is_test_code(call):
+            for first, second in _repeats(unit, call.all(Slot.ARGUMENT)[::2]):
+                message = f"{quote(first.text)} is a key again at line {second.line}, so `{callee(call)}` throws."
+                yield Hit(first, message, "Delete one entry, or correct its key.", key=first.text)
