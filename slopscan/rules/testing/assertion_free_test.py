@@ -8,6 +8,7 @@ from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.rules.testing.assertions import assertions, assertions_in, readable
 from slopscan.rules.testing.helpers import delegates_check, is_collected, tests_types
 from slopscan.rules.testing.matchers import Relation
+from slopscan.rules.testing.optional_checks import optional_checks
 from slopscan.rules.testing.skips import skip_marks
 from slopscan.rules.testing.values import single_values
 from slopscan.syntax.definitions import Function
@@ -55,8 +56,9 @@ _BASE_CASES = frozenset({"TestCase", "unittest.TestCase", "XCTestCase", "Minites
 def assertion_free_test(unit: Unit) -> Iterator[Hit]:
     """A test checks nothing, so it passes whatever the code returns.
 
-    It is a hint when the test keeps no result and its name promises none, as not throwing may be the point.
-    In Java and C#, only the name counts.
+    That includes one that returns `False` to its runner, and one whose assertions all depend on the result being
+    there or on an error being thrown. It is a hint when the test keeps no result and its name promises none,
+    as not throwing may be the point. In Java and C#, only the name counts.
 
     ## Why it matters
     It adds to coverage and to the count of tests while it protects no behaviour.
@@ -84,10 +86,27 @@ def assertion_free_test(unit: Unit) -> Iterator[Hit]:
         return
     unit = unit.once(readable)
     for test in unit.tests:
-        if assertions_in(unit, test.node) or test.is_abstract or _can_fail(unit, test) or _is_excused(unit, test):
-            continue
-        if hit := _judge(unit, test):
+        if not test.is_abstract and (hit := _fault(unit, test)) and _is_run(unit, test):
             yield hit
+
+
+def _fault(unit: Unit, test: Function) -> Hit | None:
+    if checks := assertions_in(unit, test.node):
+        hit = optional_checks(unit, test, checks)
+        return hit if hit and not _is_excused(unit, test) else None
+    if _returns_failure(unit, test):
+        message = f"{test.title} reports a failure by returning `False`, which the test runner takes for a pass."
+        return Hit(test.node, message, "Assert the condition, and let exceptions reach the runner.")
+    return None if _can_fail(unit, test) or _is_excused(unit, test) else _judge(unit, test)
+
+
+def _returns_failure(unit: Unit, test: Function) -> bool:
+    returned = (node.text_of(Slot.VALUE) for node in test.own_nodes if node.kind is Kind.RETURN)
+    return unit.language.group == "python" and {"True", "False"} <= set(returned)
+
+
+def _is_run(unit: Unit, test: Function) -> bool:
+    return is_collected(unit, test) and not skip_marks(unit, test)
 
 
 def _judge(unit: Unit, test: Function) -> Hit | None:
@@ -145,7 +164,7 @@ def _is_excused(unit: Unit, test: Function) -> bool:
     node = test.node
     if any(_EXPECTING.search(decorator.text) for decorator in node.all(Slot.DECORATOR)):
         return True
-    if skip_marks(unit, test) or test.is_override or tests_types(test) or not is_collected(unit, test):
+    if test.is_override or tests_types(test) or "manual" in name_words(test.name):
         return True
     if test.name.startswith(("*", "...")) or "#[global_allocator]" in unit.source.text:
         return True

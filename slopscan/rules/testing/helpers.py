@@ -24,6 +24,7 @@ _SUPPORT = regex(
 )
 _FRAMEWORKS = regex(r"testing-library|unittest|django\.|playwright|junit|node:test|bun:test")
 _TYPE_CHECK = regex(r"@ts-expect-error|\$Expect(Type|Error)|\bsatisfies\b|\b(Expect|Assert|Equals?)\w*<")
+_RUNNER = regex(r"\b(pytest|unittest)\b")
 _CONTEXTS = frozenset({"t", "tb", "done", "assert"})
 _HARMLESS = regex(r"t\.(Logf?|Parallel|Helper|TempDir|Setenv|Cleanup|Name|log)")
 
@@ -55,7 +56,7 @@ def tests_types(test: Function) -> bool:
 
 def is_collected(unit: Unit, test: Function) -> bool:
     """Whether a runner would take it for a test. Python's look only in some files, and skip fixtures, locals and
-    the methods of plain classes.
+    the methods of plain classes. A function from arguments to a result, with no sign of a runner, is library code.
     """
     if unit.language.group != "python":
         return True
@@ -63,8 +64,14 @@ def is_collected(unit: Unit, test: Function) -> bool:
         return False
     if test.owner and not test.owner.bases and "Test" not in test.owner.name:
         return False
+    if not test.owner and test.parameters and _returns_value(test) and not _RUNNER.search(unit.source.text):
+        return False
     is_value = any(name.endswith(("fixture", "property")) for name in test.decorators)
     return not is_value and re.search(r"(^|/)test[^/]*$|_tests?\.py$", unit.path) is not None
+
+
+def _returns_value(function: Function) -> bool:
+    return any(node.kind is Kind.RETURN and node.children for node in function.own_nodes)
 
 
 def _checking_functions(unit: Unit) -> set[str]:

@@ -5,7 +5,7 @@ import re
 from slopscan.patterns import regex
 from slopscan.rules.testing.assertions import Assertion
 from slopscan.rules.testing.matchers import Relation
-from slopscan.rules.testing.values import alternatives, squeezed
+from slopscan.rules.testing.values import alternatives, leaves, squeezed
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.queries import is_constant
 
@@ -16,7 +16,7 @@ _STRENGTH = {
     **dict.fromkeys(_PARTIAL, 2),
     **dict.fromkeys(_VAGUE, 1),
 }
-_WILDCARD = regex(r"\bANY\b|\bany\(|\banything\(|\.Anything\b|IsAny<|Containing\(")
+_WILDCARD = regex(r"\bANY\b|\bany\(|\banything\(|\.Anything\b|IsAny<")
 _ROOT_ERROR = regex(r"(Base)?Exception(\.class|::class)?|Throwable(\.class)?|(Standard)?Error")
 _TOLERANCE = regex(r"\b(rel|abs|delta|rtol|atol|epsilon|accuracy|places|decimal)\s*[=:]\s*(\d[\d.]*(?:e-?\d+)?)")
 _WRAPPER = regex(r"^typeof|^(?:len|str|type|bool)\((.*)\)$|\.(?:length|len\(\)|size\(\)|is_\w+\(\)|isEmpty\(\))$")
@@ -53,8 +53,15 @@ def is_looser(old: Assertion, new: Assertion) -> bool:
         return _is_vaguer(old, new)
     if old.relation is Relation.RAISES:
         return _precision(new) < _precision(old)
-    has_wildcard = len(_WILDCARD.findall(new.text)) > len(_WILDCARD.findall(old.text))
-    return has_wildcard or _tolerates_more(old, new)
+    return _gains_wildcard(old, new) or _tolerates_more(old, new)
+
+
+def _gains_wildcard(old: Assertion, new: Assertion) -> bool:
+    """Whether one takes the place of an exact value. One that comes on top of them demands an item more."""
+    if new.text.count("Containing(") > old.text.count("Containing("):
+        return True
+    has_more = len(_WILDCARD.findall(new.text)) > len(_WILDCARD.findall(old.text))
+    return has_more and bool(leaves(old.node) - leaves(new.node))
 
 
 def _asks_type(assertion: Assertion) -> bool:

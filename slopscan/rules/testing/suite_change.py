@@ -11,7 +11,7 @@ from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.testing.assertions import Assertion, assertions, assertions_in, readable
 from slopscan.rules.testing.helpers import delegates_check, is_collected
 from slopscan.rules.testing.matchers import Relation
-from slopscan.rules.testing.values import squeezed
+from slopscan.rules.testing.values import leaves, squeezed
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
@@ -118,10 +118,14 @@ class SuiteChange:
 
     @cached_property
     def shrinks_code(self) -> bool:
-        """Whether the functions that stay get shorter, as they do when a behaviour is withdrawn."""
+        """Whether the functions that stay get shorter, as they do when a behaviour is withdrawn or a fix reverted."""
         units = [file.after.unit for file in self.change.files if file.after and file.after.unit]
         kept = (one for unit in units for one in unit.functions if not unit.is_test_code(one.node))
-        return sum(_size(was.node) - _size(one.node) for one in kept if (was := self.change.predecessor(one))) > 0
+        pairs = [(was.node, one.node) for one in kept if (was := self.change.predecessor(one))]
+        edited = [(old, new) for old, new in pairs if old.text != new.text]
+        if sum(_size(old) - _size(new) for old, new in edited) > 0:
+            return True
+        return bool(edited) and all(leaves(new) < leaves(old) for old, new in edited)
 
     def is_overhauled(self, file: FileChange) -> bool:
         """Whether so many of its tests now call something else that a loss may be made up for anywhere."""

@@ -10,7 +10,7 @@ from slopscan.rules.testing.values import always_fails, holds_for_constants
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, is_logging, quote
+from slopscan.syntax.queries import called_name, callee, is_logging, names_in, quote
 from slopscan.syntax.unit import Unit
 
 _JVM = r"Throwable|Error|Assertion(Failed)?Error"
@@ -45,7 +45,7 @@ def swallowed_assertion(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Handlers that rethrow, fail, record the error or examine it; handlers of a type that a failed assertion is
-    not, such as Java's `Exception`; polling loops that try again.
+    not, such as Java's `Exception`; polling loops that try again; a block that sets a flag which is asserted later.
 
     ## Example
     ```python
@@ -69,7 +69,7 @@ def swallowed_assertion(unit: Unit) -> Iterator[Hit]:
     for guard, guarded in (*_handlers(unit), *_suppressors(unit)):
         test = _test_around(unit, guard)
         caught = [one for one in assertions_in(unit, guarded) if _can_be_caught(one, guard)] if test else []
-        if test and caught and not _is_polling(guard, test):
+        if test and caught and not _is_polling(guard, test) and not _is_noted(unit, test, caught[0], guarded):
             message = f"If {quote(caught[0].text)} fails, the failure is caught here and {test.title} still passes."
             yield Hit(guard, message, _REMEDY)
     if unit.language.group == "go":
@@ -167,6 +167,15 @@ def _is_polling(guard: Node, test: Function) -> bool:
     if not loop or not test.node.contains(loop):
         return False
     return any(part.kind in (Kind.BREAK, Kind.RETURN) and not guard.contains(part) for part in loop.walk())
+
+
+def _is_noted(unit: Unit, test: Function, assertion: Assertion, guarded: Node) -> bool:
+    """Whether passing it sets a variable that a later assertion checks."""
+    attempt = guarded.parent if guarded.parent and guarded.parent.kind is Kind.TRY else guarded
+    after = (node for node in attempt.find(Kind.ASSIGN) if node.index >= assertion.node.stop)
+    flags = {node.text_of(Slot.TARGET) for node in after}
+    later = (one for one in assertions_in(unit, test.node) if one.node.index >= attempt.stop)
+    return any(flags & names_in(one.node) for one in later)
 
 
 def _dropped_panics(unit: Unit) -> Iterator[Hit]:

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 from slopscan.findings import Level
@@ -9,18 +10,20 @@ from slopscan.rules.testing.assertions import Assertion, assertions_in, readable
 from slopscan.rules.testing.either_or import either_or, is_size_check, why_either_holds
 from slopscan.rules.testing.helpers import tests_types
 from slopscan.rules.testing.matchers import Relation
+from slopscan.rules.testing.optional_checks import counts_assertions
 from slopscan.rules.testing.values import always_fails, holds_for_constants, single_values
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import callee, is_constant, quote, same_code
+from slopscan.syntax.queries import called_name, callee, is_constant, locate, quote, same_code
 from slopscan.syntax.unit import Unit
+from slopscan.wording import counted
 
 _ABOUT_EQUALITY = regex(
     r"(?i)eq(ual|\b|_)|ident|reflex|hash|compar|cmp|same|ordering|cache|memo|lazy|singleton|stable|itself|nan\b"
 )
-_COUNTS_ASSERTIONS = regex(r"\.(plan|assertions|hasAssertions)\(|assert\.expect\(")
 _ASKS_FOR_ELEMENT = regex(r"(get|find)(All)?By")
+_TAKES_INPUT = regex(r"(?i)assert_?(error|ok|exists?|present|defined|value|str(ing)?|int|list)")
 _EFFECTS = frozenset({Kind.CALL, Kind.AWAIT, Kind.ASSIGN, Kind.OTHER})
 _CONFIRMS = frozenset({Relation.EQUAL, Relation.AT_LEAST, Relation.AT_MOST, Relation.CLOSE})
 _SHORT_TEST = 3
@@ -32,13 +35,14 @@ def tautological_test(unit: Unit) -> Iterator[Hit]:
     every outcome.
 
     An either-or that accepts both success and failure is a warning, and one between two flags is a hint.
+    A test is reported once.
 
     ## Why it matters
     The test passes when the code is broken, and its name tells the reader that the behaviour is covered.
 
     ## Not reported
-    `x == x` in a test of equality itself, two calls compared to show that a result is stable, and a constant
-    that marks a branch in a test that counts its assertions or fails in the other branch.
+    `x == x` in a test of equality itself; two calls compared to show that a result is stable; a literal given to
+    a helper; a constant that marks a branch in a test that counts its assertions or fails in the other branch.
 
     ## Example
     ```python
@@ -56,14 +60,33 @@ def tautological_test(unit: Unit) -> Iterator[Hit]:
     unit = unit.once(readable)
     for test in unit.tests:
         found = assertions_in(unit, test.node)
-        for assertion in found:
-            if not assertion.operands or _is_in_inner_test(unit, assertion, test):
-                continue
-            if reason := _why_it_holds(assertion, test, found):
-                remedy = "Assert the value that the code under test should produce."
-                yield Hit(assertion.node, f"{quote(assertion.text)} cannot fail: {reason}.", remedy)
-            elif hit := either_or(assertion):
-                yield hit
+        judged = (one for one in found if one.operands and not _is_in_inner_test(unit, one, test))
+        hits = [hit for one in judged if (hit := _judge(one, test, found)) and not _is_helper_input(unit, one)]
+        if hits:
+            first, *rest = sorted(hits, key=lambda hit: (hit.level is not None, hit.level is Level.HINT))
+            more = f" This test has {counted(len(rest), 'more such assertion')}." if rest else ""
+            related = [locate(hit.at) for hit in rest if isinstance(hit.at, Node)]
+            yield replace(first, message=first.message + more, related=related)
+
+
+def _judge(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> Hit | None:
+    if reason := _why_it_holds(assertion, test, siblings):
+        remedy = "Assert the value that the code under test should produce."
+        return Hit(assertion.node, f"{quote(assertion.text)} cannot fail: {reason}.", remedy)
+    return either_or(assertion)
+
+
+def _is_helper_input(unit: Unit, assertion: Assertion) -> bool:
+    """Whether a literal goes to the project's own helper, which may run the code on it: `assert_error("1 +")`."""
+    if assertion.operands[0].kind not in (Kind.STRING, Kind.NUMBER) or not assertion.name:
+        return False
+    name = called_name(assertion.node)
+    if _TAKES_INPUT.fullmatch(name):
+        return True
+    is_variable = any(
+        node.text_of(Slot.TARGET) == name and node.find(Kind.FUNCTION) for node in unit.nodes(Kind.ASSIGN)
+    )
+    return is_variable or any(one.name == name and one.node.slot is not Slot.ARGUMENT for one in unit.functions)
 
 
 def _is_in_inner_test(unit: Unit, assertion: Assertion, test: Function) -> bool:
@@ -113,7 +136,7 @@ def _lacks_matcher(assertion: Assertion) -> bool:
 
 
 def _marks_a_branch(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> bool:
-    if _COUNTS_ASSERTIONS.search(test.node.text) or tests_types(test):
+    if counts_assertions(test) or tests_types(test):
         return True
     in_branch = assertion.node.enclosing(Kind.HANDLER, Kind.IF, Kind.CASE, Kind.TRY, Kind.FUNCTION) is not test.node
     return in_branch and (any(map(always_fails, siblings)) or bool(test.node.find(Kind.RAISE)))

@@ -1,7 +1,7 @@
 """What can be known about the values in a test without running it."""
 
 import operator
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 
 from slopscan.rules.testing.assertions import Assertion, meaning_of
@@ -45,6 +45,11 @@ def alternatives(condition: Node, joint: str = "||") -> list[Node]:
 def squeezed(node: Node) -> str:
     """Its text without layout, trailing commas or a style of quotes."""
     return "".join(node.text.split()).replace("'", '"').replace(",)", ")").replace(",]", "]").replace(",}", "}")
+
+
+def leaves(node: Node) -> Counter[str]:
+    """The names and literals in it."""
+    return Counter(squeezed(part) for part in node.walk() if not part.children)
 
 
 def holds_for_constants(relation: Relation, operands: Sequence[Node]) -> bool:

@@ -8,7 +8,8 @@ from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.rules.testing.edited_tests import REPAIR, is_vacuous, loss, weakening_edits
 from slopscan.rules.testing.skips import Skip, skip_marks
 from slopscan.rules.testing.suite_change import Case, SuiteChange
-from slopscan.syntax.kinds import Kind
+from slopscan.source.roles import Role, role_from_path
+from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.queries import locate, quote
 from slopscan.wording import counted, listed
 
@@ -25,7 +26,7 @@ def weakened_test(change: Change) -> Iterator[Hit]:
 
     ## Not reported
     An updated expected value; tests and assertions that are moved, renamed, merged, parametrised or put in a
-    helper; those that mention something which the change removed from the code under test.
+    helper; a test whose copy stays; those that mention something which the change removed from the code under test.
 
     ## Example
     ```python
@@ -91,7 +92,20 @@ def _is_missed(suite: SuiteChange, old: Case) -> bool:
     if suite.change.survives(old.function):
         return _is_uncalled(old) and not suite.added
     imports = old.unit.nodes(Kind.IMPORT) if after is None else ()
-    return not any(map(suite.has_lost_subject, imports)) and not suite.is_absorbed(old)
+    return not (any(map(suite.has_lost_subject, imports)) or suite.is_absorbed(old) or _has_copy(suite.change, old))
+
+
+def _has_copy(change: Change, old: Case) -> bool:
+    """Whether the same test stands in a file that the change leaves alone."""
+    tests = change.once(_untouched_tests)
+    body = "".join(old.function.node.text_of(Slot.BODY).split())
+    return any(old.function.name in text and body in "".join(text.split()) for text in tests)
+
+
+def _untouched_tests(change: Change) -> list[str]:
+    repo = change.after
+    paths = (path for path in repo.analysed if path not in repo.changed and role_from_path(path) is Role.TEST)
+    return [repo.read(path) or "" for path in paths]
 
 
 def _unreadable(version: Version | None) -> int:
