@@ -1,13 +1,14 @@
 """Suppressions that a change adds to code: blanket ones of any tool, and slopscan's own."""
 
 import re
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 
-from slopscan.findings import Location
+from slopscan.findings import Level, Location
 from slopscan.patterns import regex
 from slopscan.rules.change import Change, FileChange, Version
 from slopscan.rules.contracts.suppressions import SUPPRESSIONS, Suppression
+from slopscan.syntax.comments import Comment
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
@@ -26,7 +27,10 @@ _ONE_LINE = (
     r"noqa$|NOQA$|nosec$|eslint-disable-(next-)?line$|nolint(:all)?$|NOLINT(NEXTLINE)?$|NOSONAR$|NOPMD$"
     r"|@phpstan-ignore-(next-)?line$|phpcs:ignore$|swiftlint:disable:\w+ all$"
 )
+_CUSTOMARY = regex(r"nosec|NOSONAR|NOPMD|@phpstan")
+"""Waivers of one line that are usually written with no rule's name."""
 _MENTIONS = regex(r"(?i)no(qa|sec|lint|sonar|pmd)|ignore|disable|skip-file|pyright|:off|allow\(|suppress")
+_GIVES_REASON = regex(r"(?i)\b(because|since|safe|false positive|intentional\w*|deliberate\w*|on purpose)\b")
 _COMMENT = regex(rf"(?:^|#)[\s-]*({_WHOLE_FILE}|{_ONE_LINE})")
 _CODE = re.compile(
     rb"(?m)^[ \t]*(#!?\[allow\([^)\n]*\b(warnings|clippy::all)\b[^)\n]*\)\]"
@@ -36,28 +40,37 @@ _CODE = re.compile(
 )
 
 
-def blanket_suppressions(change: Change) -> Iterator[tuple[Location, str]]:
-    """One that the change also removes somewhere has only moved."""
+def blanket_suppressions(change: Change) -> Iterator[tuple[list[Location], str, Level]]:
+    """The places of each kind in each file. One that the change also removes somewhere has only moved."""
     files = change.files
     old = [Counter(text for _, text in _blankets(file.before)) for file in files]
-    new = [list(_blankets(file.after)) for file in files]
+    new = [list(_blankets(file.after, file.before.lines if file.before else ())) for file in files]
     surplus = Counter(text for found in new for _, text in found) - sum(old, Counter[str]())
     for file, was, found in zip(files, old, new, strict=True):
         grown = Counter(text for _, text in found) - was
+        places = defaultdict(list)
         for line, text in found:
             is_added = any(line in added for _, added in file.hunks)
             if file.after and is_added and _take(grown, text) and _take(surplus, text):
-                yield Location(file.after.path, line, line), f"The blanket suppression {quote(text)} is added"
+                places[text].append(Location(file.after.path, line, line))
+        for text, at in places.items():
+            yield at, f"The blanket suppression {quote(text)} is added", _level(text)
 
 
-def _blankets(version: Version | None) -> Iterator[tuple[int, str]]:
+def _level(suppression: str) -> Level:
+    if _CUSTOMARY.match(suppression):
+        return Level.HINT
+    return Level.WARNING if re.fullmatch(_ONE_LINE, suppression) else Level.ERROR
+
+
+def _blankets(version: Version | None, old_lines: Sequence[str] = ()) -> Iterator[tuple[int, str]]:
     unit = version.unit if version and _MENTIONS.search(version.text) else None
     if unit is None or unit.path.endswith((".d.ts", ".pyi")):
         return
     for comment in unit.comments:
         for offset, line in enumerate([] if comment.documents else comment.text.split("\n")):
             match = _COMMENT.search(line.rstrip())
-            if match and not (comment.is_trailing and _re_exports(unit, comment.node.line)):
+            if match and not (re.fullmatch(_ONE_LINE, match[1]) and _is_justified(unit, comment, old_lines)):
                 yield comment.node.line + offset, match[1]
     for found in _CODE.finditer(unit.source.data):
         is_test_support = bool(found[3]) and unit.is_test_code(unit.root)
@@ -65,10 +78,18 @@ def _blankets(version: Version | None) -> Iterator[tuple[int, str]]:
             yield unit.source.line_at(found.start(1)), found[1].decode()
 
 
-def _re_exports(unit: Unit, line: int) -> bool:
-    """A name imported only to be passed on, which linters take for unused."""
-    is_marked = unit.path.endswith("__init__.py") or re.search(r"\b(\w+) as \1\b", unit.source.lines[line - 1])
-    return bool(is_marked) and any(node.line <= line <= node.end_line for node in unit.nodes(Kind.IMPORT))
+def _is_justified(unit: Unit, waiver: Comment, old_lines: Sequence[str]) -> bool:
+    """Whether a waiver of one line follows a comment on why, or is on an import, which linters often misjudge.
+    One that is put on an old import may hide that the import has fallen out of use.
+    """
+    line = waiver.node.end_line + (not waiver.is_trailing)
+    above = unit.comments_between(waiver.node.line - 1, waiver.node.line - 1)
+    if any(one is not waiver and not one.is_trailing and _GIVES_REASON.search(one.text) for one in above):
+        return True
+    code = unit.source.lines[waiver.node.line - 1].partition(waiver.node.text)[0].rstrip()
+    if code and code in old_lines and not _CUSTOMARY.search(waiver.text) and not unit.path.endswith("__init__.py"):
+        return False
+    return any(node.line <= line <= node.end_line for node in unit.nodes(Kind.IMPORT))
 
 
 def own_suppressions(change: Change) -> Iterator[tuple[Location, str]]:

@@ -5,18 +5,14 @@ from enum import StrEnum, auto
 from slopscan.patterns import regex
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import unwrapped
+from slopscan.syntax.queries import callee, unwrapped
 from slopscan.syntax.unit import Unit
 
 _PATCHES = regex(r"^\s*[\w.]+\.\w+ = |(?<!self)\._\w")
 _CONTRADICTS_ITSELF = regex(
     r"""\w: (?:(?:int|float|bool) = ["']|str = \d|(?:int|float|bool|str|(?i:list|dict)\[[^|=]*\]) = None\b)"""
 )
-_UNTYPED_AT_SOURCE = regex(
-    r"(e|err|error|window|global(This)?|self|navigator|document|process|import\.meta|[A-Z]\w*)\b"
-)
-_OF_THE_LANGUAGE = regex(r"_.*|\$.*|name|length|apply|call|bind|prototype|constructor|then|displayName")
-_PROBES = (Kind.IF, Kind.UNARY, Kind.BINARY)
+_TOKEN_CLAIMS = regex(r"(jwt|jsonwebtoken)\.(verify|decode)|jwt_?[dD]ecode")
 
 
 class Grade(StrEnum):
@@ -44,7 +40,7 @@ def _signature_lines(unit: Unit) -> set[int]:
 def grade_of_cast(unit: Unit, cast: Node) -> Grade:
     if _is_plumbing(unit, cast):
         return Grade.DOUBTFUL
-    is_clear = cast.kind is Kind.CAST and (_leaves_result_untyped(cast) or _reads_undeclared_field(cast))
+    is_clear = cast.kind is Kind.CAST and (_leaves_claims_untyped(cast) or _forces_null(cast) or _reads_own_field(cast))
     return Grade.CLEAR if is_clear else Grade.ROUTINE
 
 
@@ -62,20 +58,22 @@ def _overloaded(unit: Unit) -> set[str]:
     return {function.name for function in unit.functions if function.is_abstract and function.name}
 
 
-def _leaves_result_untyped(cast: Node) -> bool:
-    """`const rows = query() as any[]`, after which no use of `rows` is checked."""
-    holder = cast.parent
-    is_declared = holder and holder.kind is Kind.ASSIGN and {"const", "let"} & set(holder.words)
-    value = unwrapped(cast)
-    is_result = value.kind is Kind.CALL and "new" not in value.words
-    return bool(holder and is_declared and is_result and not holder.get(Slot.TYPE))
+def _leaves_claims_untyped(cast: Node) -> bool:
+    """`jwt.verify(token, key) as any`, after which nothing checks the fields that decide who may do what."""
+    return bool(_TOKEN_CLAIMS.fullmatch(callee(unwrapped(cast))))
 
 
-def _reads_undeclared_field(cast: Node) -> bool:
-    """`(user as any).nickname`, other than to patch an object or to ask whether it has a feature."""
+def _forces_null(cast: Node) -> bool:
+    """`serve({ user: null as any })`, which hands a null to code that was promised a value."""
+    fields = cast.parent.parent if cast.parent and cast.parent.kind is Kind.PAIR else None
+    return bool(fields and fields.slot is Slot.ARGUMENT) and unwrapped(cast).text == "null"
+
+
+def _reads_own_field(cast: Node) -> bool:
+    """`(this as any).cache.size` in a class, which could declare the field."""
     member = cast.parent
-    if not member or member.kind is not Kind.MEMBER or member.slot is Slot.TARGET or "?." in member.text:
+    if not member or member.slot is not Slot.OBJECT or unwrapped(cast).text != "this":
         return False
-    if _UNTYPED_AT_SOURCE.match(cast.text) or _OF_THE_LANGUAGE.fullmatch(member.text_of(Slot.NAME)):
-        return False
-    return not (member.parent and member.parent.kind in _PROBES)
+    return (
+        member.kind is Kind.MEMBER and member.text_of(Slot.NAME) != "constructor" and bool(cast.enclosing(Kind.CLASS))
+    )

@@ -9,6 +9,7 @@ from slopscan.facts.collector import Collector
 from slopscan.findings import Location
 from slopscan.patterns import regex
 from slopscan.rules.contracts.escape_grades import Grade, grade_of_cast, grade_of_line
+from slopscan.source.roles import Role
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -43,7 +44,7 @@ def _collect(unit: Unit) -> Iterator[Escape]:
         if "ignore" in comment.text or "@ts-nocheck" in comment.text:
             yield from _directives(unit, comment)
     for cast, form in _casts(unit):
-        if unit.is_test_code(cast) or _CSS_VARIABLE.match(cast.text) or _is_explained(unit, cast.line, cast.end_line):
+        if _is_sketch(unit, cast) or _CSS_VARIABLE.match(cast.text) or _is_explained(unit, cast.line, cast.end_line):
             continue
         grade = Grade.DOUBTFUL if form == "`unknown`" else grade_of_cast(unit, cast)
         yield Escape(locate(cast), f"{quote(cast.text)} escapes the type checker through {form}", form, grade)
@@ -59,7 +60,7 @@ def _directives(unit: Unit, comment: Comment) -> Iterator[Escape]:
         if not match or _gives_reason(match[2]) or (offset and _gives_reason(lines[offset - 1])):
             continue
         number, form = comment.node.line + offset, match[1]
-        at, is_test = Location(unit.path, number, number), unit.is_test_code(comment.node)
+        at, is_test = Location(unit.path, number, number), _is_sketch(unit, comment.node)
         covered = number if comment.is_trailing else comment.node.end_line + 1
         if form == "@ts-nocheck" or (form.startswith("type") and _heads_file(unit, comment)):
             evidence = f"`{form}` hides every type error of this file and gives no reason"
@@ -67,6 +68,11 @@ def _directives(unit: Unit, comment: Comment) -> Iterator[Escape]:
         elif not (is_test or covered in unit.once(_import_lines) or _is_explained(unit, number, number)):
             evidence = f"`{form}` hides every type error of its line and gives no reason"
             yield Escape(at, evidence, form, grade_of_line(unit, covered))
+
+
+def _is_sketch(unit: Unit, node: Node) -> bool:
+    """Whether it is in a test, a story or an example, where stand-ins are partial."""
+    return unit.role is Role.EXAMPLE or unit.is_test_code(node)
 
 
 def _heads_file(unit: Unit, comment: Comment) -> bool:

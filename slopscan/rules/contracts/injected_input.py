@@ -5,15 +5,20 @@ from slopscan.findings import Level
 from slopscan.patterns import regex
 from slopscan.rules.contracts.request_data import Trace
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, quote
+from slopscan.syntax.queries import called_name, callee, name_words, quote
 from slopscan.syntax.unit import Unit
 
 _SIGNS_OF_A_SERVER = tuple(
     "req. request. ctx. event. .route( @app. @router. @api. searchParams net/http http.Request .Context .Ctx"
     " @Request @Path @Query @Form @Param @Body Path< Query< Json< Form< fastapi flask".split()
 )
+_SIGNS_OF_A_SHELL = ("child_process", "shell=True", "os.system", "os.popen", "create_subprocess_shell")
+_FREE_TEXT = frozenset("url message msg comment title body prompt query text content description summary".split())
+_OPENS_BROWSER = regex(r"(xdg-open|open|start)\b")
+"""The address is then nearly always one that the program made itself."""
 _HOLDS_SQL = regex(r"(?i)[\"'`]\s*(select|insert|update|delete|with|drop|alter|create|truncate|from)\s")
 _RUNS_SQL = regex(
     r"(?i)execute(many|script|_?query|update|_sql)?|exec(context)?|query(row)?(context|x)?|query(_as|_one|_row|for\w+)"
@@ -51,6 +56,8 @@ _REMEDIES = {
 def injected_input(unit: Unit) -> Iterator[Hit]:
     """Request data is formatted into SQL, a shell line or code that is evaluated.
 
+    It is a warning when a parameter that holds free text, such as a message or a URL, is formatted into a shell line.
+
     ## Why it matters
     Whoever sends the request can end the quoted value and go on with commands of their own.
 
@@ -71,8 +78,32 @@ def injected_input(unit: Unit) -> Iterator[Hit]:
         return db.execute("SELECT id FROM users WHERE name = ?", [request.args["name"]])
     ```
     """
-    if unit.is_test_code(unit.root) or not any(sign in unit.source.text for sign in _SIGNS_OF_A_SERVER):
+    if unit.is_test_code(unit.root):
         return
+    if any(sign in unit.source.text for sign in _SIGNS_OF_A_SERVER):
+        yield from _request_data(unit)
+    if unit.role is not Role.EXAMPLE and any(sign in unit.source.text for sign in _SIGNS_OF_A_SHELL):
+        yield from _free_text(unit)
+
+
+def _free_text(unit: Unit) -> Iterator[Hit]:
+    for call in unit.nodes(Kind.CALL):
+        arguments = call.all(Slot.ARGUMENT)
+        line = _shell_line(unit.language.group, call, arguments) if arguments else None
+        trace = Trace(unit, line) if line else None
+        if not trace or trace.origin or not trace.literals:
+            continue
+        if any(_OPENS_BROWSER.match(literal.unquoted) for literal in trace.literals):
+            continue
+        texts = (name for name in trace.arguments if not _FREE_TEXT.isdisjoint(name_words(name.text)[-1:]))
+        if text := next(texts, None):
+            message = (
+                f"`{text.text}` goes unescaped into a shell line, where a quote or `$(…)` in it runs as a command."
+            )
+            yield Hit(call, message, _REMEDIES["a shell line"], Level.WARNING)
+
+
+def _request_data(unit: Unit) -> Iterator[Hit]:
     has_sql = _HOLDS_SQL.search(unit.source.text)
     for call in unit.nodes(Kind.CALL):
         for what, argument, needs_statement in _interpreted(unit, call):

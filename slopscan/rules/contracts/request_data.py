@@ -51,6 +51,8 @@ class Trace:
         self.use = expression
         self.literals: list[Node] = []
         self.origin: Node | None = None
+        self.arguments: list[Node] = []
+        """The mentions of its function's parameters that go into it unchecked."""
         pending = [(expression, "")]
         seen: set[tuple[Node, str]] = set()
         while pending and len(seen) < _MAX_STEPS:
@@ -84,6 +86,8 @@ class Trace:
         for site, _ in reaching:
             if site.kind is Kind.PARAMETER and _is_request_text(self.unit, site, field):
                 self.origin = site.get(Slot.TARGET)
+            elif site.kind is Kind.PARAMETER and not field:
+                self.arguments.append(name)
         scope = name.enclosing(Kind.FUNCTION)
         calls = [call for call in scope.find(Kind.CALL) if call.stop <= name.index] if scope else []
         appends = {f"{name.text}.{method}" for method in _APPENDS}

@@ -19,15 +19,17 @@ def silenced_check(change: Change) -> Iterator[Hit]:
 
     That includes slopscan's own: its settings, a baseline that grows, and `slopscan: ignore` comments that are put
     on untouched code or come three or more at a time. Excluding a folder that may not hold source is a hint,
-    and so is removing an ESLint rule, which a preset may still turn on.
+    and so is removing an ESLint rule, which a preset may still turn on. A waiver of one line is a warning, or a hint
+    where it is customary to name no rule, as with `nosec`.
 
     ## Why it matters
     The check passes while the fault stays, and it no longer sees the faults of later changes either.
 
     ## Not reported
     The first settings of a tool; exceptions that come with a wider selection of rules; rules of layout;
-    exceptions for tests and build output; a suppression that names its rule or has only moved; `noqa` on a
-    re-export. `type-escape` reports `@ts-ignore`, `@ts-nocheck` and `# type: ignore`.
+    exceptions for tests and build output; a suppression that names its rule or has only moved; a waiver on a new
+    import or under a comment that gives a reason.
+    `type-escape` reports `@ts-ignore`, `@ts-nocheck` and `# type: ignore`.
 
     ## Example
     ```toml
@@ -48,9 +50,11 @@ def silenced_check(change: Change) -> Iterator[Hit]:
     fail_under = 92
     ```
     """
-    for source in (loosened_commands, blanket_suppressions, own_suppressions, baseline_entries):
+    for source in (loosened_commands, own_suppressions, baseline_entries):
         for at, what in source(change):
             yield Hit(at, f"{what}.", _RESTORE, key=what)
+    for (at, *rest), what, level in blanket_suppressions(change):
+        yield Hit(at, f"{what}.", _RESTORE, level, rest, key=what)
     yield from _settings(change)
 
 

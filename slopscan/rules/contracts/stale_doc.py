@@ -78,7 +78,9 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
         documented = _documented(unit.language.group, text) if _mentions_parameters(text) else []
         if not documented or not _has_fixed_signature(unit, function):
             continue
-        overloads = (one for one in unit.functions if one.qualified_name == function.qualified_name)
+        overloads = [one for one in unit.functions if one.qualified_name == function.qualified_name]
+        if len(function.parameters) < len(documented) <= max(len(one.parameters) for one in overloads):
+            continue
         # The overloads of a function often share one comment, and a factory may describe what it makes.
         kin = [*overloads, *(one for one in unit.functions if one.parent is function and _is_returned(one))]
         known = {_plain(unit, word) for one in kin for word in re.findall(r"[\w$]+", _signature(one))}

@@ -23,6 +23,7 @@ _FRONT_FILE = regex(r"(^|/)_*(version|about|init|index|cli|main|lib|constants?)_
 _REPORTING_CALL = regex(r"version|version_option|add_argument|(Mcp)?Server|FastMCP")
 _HISTORY = regex(r"(?i)since|deprecat|remov|requir|upgrad|migrat|added|new in|before|later|least|older|[<>=@]")
 _GENERIC_WORDS = frozenset({"mcp", "server", "app", "cli"})
+_STAND_IN = regex(r"(?i)(?<![a-z])(mock(ed|s)?|fakes?|stubs?)(?![a-z])")
 _LANGUAGES = ("python", "javascript", "rust")
 
 
@@ -32,20 +33,28 @@ class Stated(Struct, array_like=True):
     version: str
     subject: str
     """The text that says what has this version. Empty where that can only be the program itself."""
-    server: str
-    """The name that is announced with it, in quotes. One package may hold several servers."""
+    program: str
+    """The name that is announced with it, in quotes. One package may hold several programs."""
 
 
 def _collect(unit: Unit) -> Iterator[Stated]:
     is_judged = unit.language.group in _LANGUAGES and unit.role in (Role.SOURCE, Role.CLI)
+    is_judged = is_judged and not _STAND_IN.search(unit.path)
     for string in unit.nodes(Kind.STRING) if is_judged and _VERSION_TAIL.search(unit.source.text) else ():
         version = _VERSION.search(string.text) if string.end - string.start < 120 else None
         subject = _subject(string, version) if version and not unit.is_test_code(string) else None
         if version and subject is not None:
-            fields = string.parent and string.parent.parent
-            yield Stated(
-                locate(string), unit.language.group, version[0], subject, _name_beside(fields) if fields else ""
-            )
+            yield Stated(locate(string), unit.language.group, version[0], subject, _announced_name(string))
+
+
+def _announced_name(string: Node) -> str:
+    """The `name` among the same fields, or in the same chain of calls."""
+    holder = string.parent
+    if not holder or holder.kind is not Kind.CALL:
+        return _name_beside(holder.parent) if holder and holder.parent else ""
+    while holder.parent and holder.slot in (Slot.OBJECT, Slot.CALLEE):
+        holder = holder.parent
+    return next((call.text_of(Slot.ARGUMENT) for call in holder.find(Kind.CALL) if called_name(call) == "name"), "")
 
 
 def _subject(string: Node, version: re.Match[str]) -> str | None:
@@ -85,8 +94,8 @@ def stale_version(repo: Repository) -> Iterator[Hit]:
     Bug reports and compatibility checks then name a release that is not the one running.
 
     ## Not reported
-    Versions of an API, a schema or another program; a fallback that is overwritten; notes on when something was
-    added; tests and examples; manifests whose version is computed or is a placeholder.
+    Versions of an API, a schema or a program with another name; a fallback that is overwritten; notes on when
+    something was added; tests, mocks and examples; manifests whose version is computed or is a placeholder.
 
     ## Example
     ```python
@@ -111,7 +120,7 @@ def stale_version(repo: Repository) -> Iterator[Hit]:
         declared = _VERSION.match(manifest.version) if manifest else None
         if not manifest or not declared or "0.0.0" in (declared[0], stated.version) or declared[0] == stated.version:
             continue
-        if _is_another_server(stated.server, manifest.name):
+        if _is_another_program(stated.program, manifest.name):
             continue
         if not stated.subject or _names_package(stated.subject, manifest.name):
             message = f"This states version {stated.version}, but {manifest.path} has {manifest.version}."
@@ -120,9 +129,13 @@ def stale_version(repo: Repository) -> Iterator[Hit]:
             )
 
 
-def _is_another_server(name: str, package: str) -> bool:
-    own = set(name_words(name)) - _GENERIC_WORDS if name.startswith(("'", '"')) else set()
-    return bool(own) and not any(word in package.lower() for word in own)
+def _is_another_program(name: str, package: str) -> bool:
+    own = _distinctive(name) if name.startswith(("'", '"')) else ""
+    return bool(own) and own not in map(_distinctive, (package, *package.split("/")))
+
+
+def _distinctive(name: str) -> str:
+    return "".join(word for word in name_words(name) if word not in _GENERIC_WORDS)
 
 
 def _names_package(subject: str, package: str) -> bool:

@@ -17,14 +17,15 @@ def type_escape(repo: Repository) -> Iterator[Hit]:
     It is a hint where the type system often has no better way: in generic or overloaded functions, on a
     signature, on a patched or private attribute, and for `as unknown as`, which at least names its type.
     The rest are warnings when a change adds them. Outside a change, only these are: a whole file unchecked, a
-    result kept as `any`, a field read through `any`, and a literal that contradicts its annotation.
+    token's claims kept as `any`, a null forced into an argument, a class reaching its own field through `any`, and a
+    literal that contradicts its annotation.
 
     ## Why it matters
     The mismatch that the checker found is still there, and so is every later one on that line.
 
     ## Not reported
     `@ts-expect-error`, a suppression with an error code or a reason, a comment that explains either,
-    imports, the keys of CSS variables, declaration files, and single lines of tests, where stand-ins are partial.
+    imports, the keys of CSS variables, declaration files, and single lines of tests, stories and examples.
 
     ## Example
     ```typescript

@@ -10,6 +10,7 @@ from slopscan.syntax.unit import Unit
 
 _PARSER = regex(r"(JSON5?|ya?ml|YAML)\.(parse|load)|readBody")
 _REQUEST_DATA = regex(r"(.+\.)?(req|request)\.(body|query)")
+_READS_REQUEST = regex(r"(.+\.)?(req|request)\.json")
 _CLAIMS_NOTHING = regex(
     r"(?:\b(?:unknown|any|object|const|null|undefined|Promise|Array|(?:Any|Unknown)?Record|J(?:son|SON)\w*)\b"
     r"|<string,|\[\w+: string\]|\w+\??:|\W)*+"
@@ -28,7 +29,7 @@ def unchecked_cast(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Types that claim nothing, such as `unknown`; a value that goes on to a schema, a type guard or a `typeof`
-    test; a deep copy through `JSON.stringify`; and tests.
+    test; a deep copy through `JSON.stringify`; the reply of a service that the code chose to call; tests.
 
     ## Example
     ```typescript
@@ -67,7 +68,7 @@ def _is_outside_data(value: Node) -> bool:
         return value.kind is Kind.MEMBER and bool(_REQUEST_DATA.fullmatch(dotted(value)))
     argument = value.get(Slot.ARGUMENT)
     if argument is None:
-        return called_name(value) == "json"
+        return bool(_READS_REQUEST.fullmatch(callee(value)))
     return bool(_PARSER.fullmatch(callee(value))) and callee(argument) != "JSON.stringify"
 
 

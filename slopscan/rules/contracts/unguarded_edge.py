@@ -28,8 +28,8 @@ def unguarded_edge(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     A parameter that is tested, validated, replaced or looped over around the use; tuples and other values of a
-    fixed shape; a `try` around the use; documentation that speaks of emptiness; overrides, callbacks and private
-    helpers, whose callers choose the input; tests.
+    fixed shape; a `try` around the use; documentation that speaks of emptiness; overrides, callbacks, private
+    helpers and functions that their own file calls, whose callers choose the input; tests.
 
     ## Example
     ```python
@@ -79,9 +79,6 @@ def _is_open_sequence(unit: Unit, function: Function, name: str) -> bool:
         return False
     if re.search(rf"\b{re.escape(name)}(\[|\.get\()[1-9]\d*[\])]", function.node.text):
         return False
-    is_private = function.has(Trait.PRIVATE)
-    if is_private and any(called_name(call) == function.name for call in unit.nodes(Kind.CALL)):
-        return False
     declared = parameter.text_of(Slot.TYPE)
     if declared:
         return bool(_SEQUENCE_TYPE.fullmatch(declared))
@@ -91,6 +88,8 @@ def _is_open_sequence(unit: Unit, function: Function, name: str) -> bool:
 def _takes_any_input(unit: Unit, function: Function) -> bool:
     doc = unit.doc(function)
     if not function.name or isinstance(function.parent, Function) or function.may_override:
+        return False
+    if function.has(Trait.PRIVATE) or any(called_name(call) == function.name for call in unit.nodes(Kind.CALL)):
         return False
     return not unit.is_test_code(function.node) and not (doc and _STATES_THE_EDGE.search(doc.text))
 
