@@ -14,7 +14,7 @@ _DESCRIPTION = regex(
 )
 _SCRIPTS = regex(r"\[(project|tool\.poetry)\.(gui-)?scripts\]|(console|gui)_scripts")
 _SCRIPT = regex(r"""([\w-]+)["']? *= *["']?(\w+)[\w.]*:[\w.]+""")
-_EXTENDED_BY_OTHERS = regex(r"Application Frameworks|Typing :: Typed|pytest11")
+_EXTENDED_BY_OTHERS = regex(r"Application Frameworks|pytest11")
 _SHOWS_AN_API = regex(r"(docs?|examples?)/.*(\.py$|\.ipynb$|api|reference)|.*\bpy\.typed$")
 _IMPORT = regex(r"^\s*(?:from +([\w.]+) +)?import +(\([^)]*\)|.*)", re.MULTILINE)
 _LAZY_EXPORTS = regex(r"__getattr__|sys\.modules|import_module|lazy|import \*")
