@@ -9,6 +9,8 @@ from slopscan.clones.twins import are_one_family
 
 MIN_JACCARD = 0.4
 """Of the shingles. The verifier demands it, so that the candidate stages may rely on it."""
+MIN_SHARED_WORK = 4
+"""Functions that share less are alike in their frame, such as a `try` around some logging, and not in their job."""
 _MIN_SHARE = 0.8
 _MIN_SHARE_UNDER_ONE_NAME = 0.7
 _MIN_SHARED_WEIGHT = 36
@@ -26,6 +28,13 @@ class Alignment:
     added: list[Step]
     swapped: list[tuple[Step, Step]]
     """The original's statement and the copy's, where the form is the same but names or values are not."""
+    reworded: list[Step]
+    """Those of the shared statements that print or raise another message."""
+
+    @property
+    def work(self) -> int:
+        """How many shared statements do more than move data, print or raise."""
+        return sum(step.works and not step.prints and step.label != "error" for step in self.shared)
 
     @property
     def share(self) -> float:
@@ -35,12 +44,15 @@ class Alignment:
 
 
 def align(original: Body, copy: Body) -> Alignment:
-    result = Alignment([], [], [], [])
+    result = Alignment([], [], [], [], [])
     matcher = SequenceMatcher(None, original.codes, copy.codes, autojunk=False)
     for action, start, stop, copy_start, copy_stop in matcher.get_opcodes():
         old, new = original.steps[start:stop], copy.steps[copy_start:copy_stop]
         if action == "equal":
             result.shared.extend(new)
+            result.reworded.extend(
+                ours for theirs, ours in zip(old, new, strict=True) if ours.wording != theirs.wording
+            )
             continue
         for step in old:
             if twin := next((other for other in new if other.form == step.form), None):
@@ -63,6 +75,8 @@ def resembles(one: Body, other: Body) -> bool:
         return False
     if one.name and one.name.strip("_") == other.name.strip("_"):
         return True
+    if alignment.reworded and alignment.work < MIN_SHARED_WORK:
+        return False
     if len(alignment.shared) >= _MIN_STEPS_IN_A_FAMILY or not are_one_family(one, other):
         return alignment.share >= _MIN_SHARE
     # Short relatives that do something else at one point are written out to stay readable.

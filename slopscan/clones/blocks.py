@@ -1,23 +1,37 @@
-"""Runs of statements that were copied between functions that otherwise differ."""
+"""Runs of statements that were copied within a function, or between functions that otherwise differ."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.groups import function_groups
-from slopscan.clones.outline import Step
+from slopscan.clones.mirrors import is_mirror
+from slopscan.clones.outline import Step, lines_of
 from slopscan.clones.twins import are_siblings, are_twins, differ_in_types
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
 from slopscan.syntax.unit import Unit
 
-MIN_STEPS = 7
-_MIN_WEIGHT = 60
-_MIN_WORKING_STEPS = 4
-_MIN_FORMS = 5
-"""A run of fewer distinct forms is a table, such as one `add_argument` after another."""
+_Place = tuple[Body, int]
+
+
+class _Size(NamedTuple):
+    steps: int
+    weight: int
+    working: int
+    forms: int
+    """A run of fewer distinct forms is a table, such as one `add_argument` after another."""
+
+
+_TWICE = _Size(steps=7, weight=60, working=4, forms=5)
+_OFTEN = _Size(steps=5, weight=33, working=3, forms=5)
+_MIN_LINES_IF_SHORT = 9
+_WINDOW = _OFTEN.steps
 
 
 @dataclass(frozen=True)
@@ -36,6 +50,10 @@ class Run:
         return Location(self.body.at.path, self.steps[0].line, last)
 
     @property
+    def cells(self) -> list[tuple[Body, int]]:
+        return [(self.body, position) for position in range(self.start, self.stop)]
+
+    @property
     def is_whole_body(self) -> bool:
         return len(self.steps) == len(self.body.steps)
 
@@ -50,8 +68,8 @@ class Run:
 
 def _windows(body: Body) -> Iterator[tuple[int, int]]:
     """The hash and position of every run of the least length."""
-    for start in range(len(body.codes) - MIN_STEPS + 1) if body.may_resemble else ():
-        yield hash(body.codes[start : start + MIN_STEPS]), start
+    for start in range(len(body.codes) - _WINDOW + 1) if body.may_resemble else ():
+        yield hash(body.codes[start : start + _WINDOW]), start
 
 
 def _collect(unit: Unit) -> Iterator[tuple[int, int, int]]:
@@ -63,58 +81,92 @@ WINDOWS = Collector("w", tuple[int, int, int], _collect, lambda fact: (str(fact[
 
 
 def block_groups(repo: Repository) -> list[list[Run]]:
-    """For `repo.once`. Each group is as long as all its members allow, and no statement is in two."""
-    clone_of = {body: number for number, group in enumerate(repo.once(function_groups)) for body in group}
+    """For `repo.once`. Long runs are chosen before short ones, and no statement is in two groups."""
+    clone_of = {body: group[0] for group in repo.once(function_groups) for body in group}
     found: list[list[Run]] = []
     for window in repo.repeated_keys(WINDOWS):
-        for places in _comparable(_places(repo, window)):
-            if len({clone_of.get(body, body) for body, _ in places}) > 1 and not _continues_leftwards(places):
-                found += _extractable(places)
+        for comparable in _comparable(_places(repo, window)):
+            for places, length in _stretches(comparable):
+                found += _extractable(places, length)
     claimed: set[tuple[Body, int]] = set()
     groups = []
-    for group in sorted(found, key=lambda runs: (-len(runs[0].steps) * len(runs), runs[0].at)):
-        free = [run for run in group if not any((run.body, at) in claimed for at in range(run.start, run.stop))]
-        if len(free) > 1:
-            claimed.update((run.body, at) for run in free for at in range(run.start, run.stop))
+    for group in sorted(found, key=_priority):
+        free = [run for run in group if claimed.isdisjoint(run.cells)]
+        if free and _repays(free[0].steps, _count(free, clone_of)):
+            claimed.update(cell for run in free for cell in run.cells)
             groups.append(free)
     return groups
 
 
-def _places(repo: Repository, key: str) -> list[tuple[Body, int]]:
-    """Where a window first occurs in each function."""
-    first: dict[Body, int] = {}
-    for path in repo.paths_with(WINDOWS, key):
-        for _, number, start in repo.find(WINDOWS, key, [path]):
-            first.setdefault(repo.of(BODIES, path)[number], start)
-    return list(first.items())
+def _priority(runs: list[Run]) -> tuple[object, ...]:
+    steps = runs[0].steps
+    return not _repays(steps, 2), -len(steps) * len(runs), [run.at for run in runs]
 
 
-def _comparable(places: list[tuple[Body, int]]) -> Iterator[list[tuple[Body, int]]]:
+def _places(repo: Repository, key: str) -> list[_Place]:
+    places = [
+        (repo.of(BODIES, path)[number], start)
+        for path in repo.paths_with(WINDOWS, key)
+        for _, number, start in repo.find(WINDOWS, key, [path])
+    ]
+    return [(body, start) for body, start in places if not is_mirror(repo, body.at)]
+
+
+def _comparable(places: list[_Place]) -> Iterator[list[_Place]]:
     """Splits the places into sets that could share code."""
     while len(places) > 1:
-        first, *rest = places
-        yield [first, *(place for place in rest if not _are_parallel(first[0], place[0]))]
-        places = [place for place in rest if _are_parallel(first[0], place[0])]
+        first = places[0][0]
+        parallel = {body for body, _ in places if body is not first and _are_parallel(first, body)}
+        yield [place for place in places if place[0] not in parallel]
+        places = [place for place in places if place[0] in parallel]
 
 
-def _continues_leftwards(places: list[tuple[Body, int]]) -> bool:
+def _stretches(places: list[_Place]) -> Iterator[tuple[list[_Place], int]]:
+    """Each set of places that start one stretch together, with its length. Some may go on where others end."""
+    pending = [(places, _WINDOW)]
+    while pending:
+        places, length = pending.pop()
+        places = _without_rounds(places, length)
+        if len(places) < 2 or _continues_leftwards(places):
+            continue
+        onward = defaultdict(list)
+        for body, start in places:
+            if start + length < len(body.codes):
+                onward[body.codes[start + length]].append((body, start))
+        if all(len(some) < len(places) for some in onward.values()):
+            yield places, length
+        pending += [(some, length + 1) for some in onward.values()]
+
+
+def _without_rounds(places: list[_Place], length: int) -> list[_Place]:
+    """Only the first place of a function where one follows on from another, as in an unrolled loop or a table."""
+    later = [(body, start, start - before) for (same, before), (body, start) in pairwise(places) if same is body]
+    unrolled = {body for body, _, gap in later if gap <= length + 1}
+    rounds = {(body, start) for body, start, _ in later if body in unrolled}
+    return [place for place in places if place not in rounds]
+
+
+def _continues_leftwards(places: list[_Place]) -> bool:
     return all(start for _, start in places) and len({body.codes[start - 1] for body, start in places}) == 1
 
 
-def _extractable(places: list[tuple[Body, int]]) -> Iterator[list[Run]]:
+def _extractable(places: list[_Place], length: int) -> Iterator[list[Run]]:
     """The common stretch at these places, cut into runs of whole statements that could become a function."""
     model, origin = places[0]
-    columns = zip(*(body.codes[start:] for body, start in places), strict=False)
-    length = next((at for at, codes in enumerate(columns) if len(set(codes)) > 1), None)
-    length = min(len(body.codes) - start for body, start in places) if length is None else length
     position = 0
-    while position <= length - MIN_STEPS:
+    while position <= length - _WINDOW:
         whole = min(_whole_statements(body.steps, start + position, start + length) for body, start in places)
-        if _is_worthwhile(model.steps[origin + position : origin + position + whole]):
+        if _repays(model.steps[origin + position : origin + position + whole], len(places)):
             yield [Run(body, start + position, start + position + whole) for body, start in places]
             position += whole
         else:
             position += 1
+
+
+def _count(runs: list[Run], clone_of: dict[Body, Body]) -> int:
+    """Functions that are copies of each other count as one."""
+    speakers = {clone_of.get(run.body, run.body): run.body for run in runs}
+    return sum(run.body is speakers[clone_of.get(run.body, run.body)] for run in runs)
 
 
 def _are_parallel(one: Body, other: Body) -> bool:
@@ -132,15 +184,19 @@ def _whole_statements(steps: list[Step], start: int, limit: int) -> int:
         following = steps[position].depth if position < len(steps) else -1
         if following <= depth:
             complete = position
-        if following < depth:
+        if following < depth or (following == depth and steps[position].starts_arm):
             break
     return complete - start
 
 
-def _is_worthwhile(steps: list[Step]) -> bool:
+def _repays(steps: list[Step], count: int) -> bool:
+    """Whether a function for these statements is worth having, if they stand in `count` places."""
+    is_frequent = count > 2 and lines_of(steps) >= _MIN_LINES_IF_SHORT
+    least = _OFTEN if is_frequent else _TWICE
     return (
-        len(steps) >= MIN_STEPS
-        and sum(step.weight for step in steps) >= _MIN_WEIGHT
-        and sum(step.works for step in steps) >= _MIN_WORKING_STEPS
-        and len({step.form for step in steps}) >= _MIN_FORMS
+        count > 1
+        and len(steps) >= least.steps
+        and sum(step.weight for step in steps) >= least.weight
+        and sum(step.works for step in steps) >= least.working
+        and len({step.form for step in steps}) >= least.forms
     )

@@ -14,7 +14,7 @@ from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import locate, token
+from slopscan.syntax.queries import called_name, locate, token, unwrapped
 from slopscan.syntax.unit import Unit
 
 MIN_STATEMENTS = 4
@@ -29,6 +29,7 @@ _EXCUSE = regex(
     r"(?i)\bdeprecat|\bobsolete|\b(a|intentional|deliberate)(ly)? duplicat|\bduplicated (from|here|in)\b"
     r"|\bke(ep|pt) (\w+ )?in sync"
 )
+_RETIRED_FOLDER = regex(r"(?i)(^|/)_*(deprecated|obsolete)/")
 _FAILS = regex(r"return (.*\b(err|Err)\b|-?1;?$)")
 _EXITS = frozenset({Kind.RETURN, Kind.BREAK, Kind.CONTINUE})
 
@@ -103,7 +104,7 @@ class Body(Struct, array_like=True, dict=True, eq=False):
 
 
 def _collect(unit: Unit) -> Iterator[Body]:
-    if unit.role is Role.EXAMPLE:
+    if unit.role is Role.EXAMPLE or _is_deprecated(unit):
         return
     declared = [*unit.root.children, *(node for space in unit.nodes(Kind.NAMESPACE) for node in space.statements())]
     top = [node for node in declared if node.kind is not Kind.IMPORT and Trait.EXTENSION not in node.words]
@@ -113,6 +114,14 @@ def _collect(unit: Unit) -> Iterator[Body]:
         is_long_table = len(outline.steps) >= _MIN_STEPS_OF_A_TABLE and not outline.function.has(Trait.CONSTRUCTOR)
         if (is_long_table or any(step.works for step in outline.steps)) and not _is_prop(unit, outline.function, tests):
             yield _body(unit, outline, file_names, tests)
+
+
+def _is_deprecated(unit: Unit) -> bool:
+    """Whether the whole file is on its way out: it warns so when it is loaded, or lies in a folder for such code."""
+    calls = (node for node in map(unwrapped, unit.root.children) if node.kind is Kind.CALL)
+    return bool(_RETIRED_FOLDER.search(unit.path)) or any(
+        "warn" in called_name(call).lower() and "deprecat" in call.text.lower() for call in calls
+    )
 
 
 def _is_prop(unit: Unit, function: Function, tests: set[Function]) -> bool:

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from posixpath import basename
 
-from slopscan.clones.alignment import align
+from slopscan.clones.alignment import MIN_SHARED_WORK, align
 from slopscan.clones.blocks import Run
 from slopscan.clones.bodies import Body
+from slopscan.clones.outline import Step, lines_of
 from slopscan.findings import Level
 from slopscan.source.roles import Role
 from slopscan.syntax.queries import name_words
@@ -16,7 +17,11 @@ _SHORT_IF_EDITED = 10
 _LONG = 14
 _LONG_BETWEEN_RELATIVES = 20
 _SMALL_EDIT = 2
-_MIN_WEIGHT_OF_A_PAIR = 8
+_SIZEABLE = 30
+"""A weight: that of about four ordinary statements."""
+_MIN_LINES_BETWEEN_RELATIVES = 12
+_MIN_LINES_IF_AWKWARD = 18
+_MAX_REWORDED_SHARE = 0.35
 _SPELL_OUT_SELF = ("python", "javascript", "php", "rust")
 _LEFTOVER_WORDS = frozenset("v new old copy fixed improved enhanced backup alt".split())
 
@@ -30,7 +35,7 @@ def exact_level(copies: Sequence[Body]) -> Level:
         return Level.WARNING if copies[0].test_scope or not (is_pair and is_short) else Level.HINT
     if not (all(map(_is_bound, copies)) or _are_overrides(copies)):
         return Level.ERROR
-    if is_short:
+    if is_short or (copies[0].weight < _SIZEABLE and _are_namesakes(copies)):
         return Level.HINT if is_pair or all(body.may_override for body in copies) else Level.WARNING
     return Level.WARNING if is_pair else Level.ERROR
 
@@ -44,9 +49,11 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
         return Level.HINT if size < _LONG_BETWEEN_RELATIVES else Level.WARNING
     if count > 2:
         return Level.WARNING
-    if _are_excused(original, copy) or (
-        size < _SHORT_IF_EDITED and _is_bound(original) and _is_bound(copy) and not is_renamed
-    ):
+    is_slight = alignment.work < MIN_SHARED_WORK or (
+        size < _SHORT_IF_EDITED and _is_bound(original) and _is_bound(copy)
+    )
+    is_banner = bool(alignment.reworded) and _mostly_print(alignment.shared)
+    if _are_excused(original, copy) or is_banner or (is_slight and not is_renamed):
         return Level.HINT
     # Where each does something that the other does not, they are two operations with a common frame.
     diverges = bool(alignment.swapped or (alignment.lacking and alignment.added))
@@ -55,30 +62,40 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
     if are_relatives and (are_neighbours or alignment.swapped):
         is_variant = not (original.is_private or copy.is_private) and _extends_name(original, copy)
         return Level.HINT if (diverges or is_variant) and size < _LONG_BETWEEN_RELATIVES else Level.WARNING
-    return Level.HINT if are_neighbours and diverges and edits > _SMALL_EDIT and size < _LONG else Level.WARNING
+    guards = sum(step.label == "error" for step in alignment.shared)
+    is_short = size - 2 * guards < _LONG
+    return Level.HINT if are_neighbours and diverges and edits > _SMALL_EDIT and is_short else Level.WARNING
 
 
 def block_level(runs: Sequence[Run]) -> Level:
     """A short run in two places may not repay a function, if it leaves early or opens two forms of one operation."""
-    one, other = runs[0].body, runs[1].body
+    one, other, steps = runs[0].body, runs[1].body, runs[0].steps
+    columns = zip(*(run.steps for run in runs), strict=True)
+    reworded = sum(len({step.wording for step in column}) > 1 for column in columns)
+    if reworded > _MAX_REWORDED_SHARE * len(steps):
+        return Level.HINT
     if len(runs) > 2:
         return Level.WARNING
     # Variables are masked, so two functions that each hand themselves on look more alike than they are.
     are_parallel_walks = one.name != other.name and one.name in one.variables and other.name in other.variables
-    are_relatives = one.at.path == other.at.path and _share_a_word(one, other)
+    if are_parallel_walks or _are_excused(one, other) or (reworded and _mostly_print(steps)):
+        return Level.HINT
+    are_relatives = one is other or (one.at.path == other.at.path and _share_a_word(one, other))
     is_awkward = runs[0].leaves_early and not any(run.is_whole_body for run in runs)
-    is_doubtful = len(runs[0].steps) < _LONG and (are_relatives or is_awkward)
-    return Level.HINT if is_doubtful or are_parallel_walks or _are_excused(one, other) else Level.WARNING
+    least = _MIN_LINES_IF_AWKWARD if is_awkward else _MIN_LINES_BETWEEN_RELATIVES if are_relatives else 0
+    return Level.HINT if len(steps) < _LONG and lines_of(steps) < least else Level.WARNING
 
 
 def helper_level(copies: Sequence[Body]) -> Level:
-    if len(copies) > 2:
+    """A pair must be worth an import: one helper by name, and either sizeable or public already."""
+    if len({body.at.path for body in copies}) > 2:
         return Level.WARNING
-    one, other = copies
+    one, other = copies[0], next(body for body in copies if body.at.path != copies[0].at.path)
     are_back_ends = basename(one.at.path) == basename(other.at.path)
-    serve_other_types = one.name != other.name and one.annotations != other.annotations
-    is_doubtful = are_back_ends or serve_other_types or _are_excused(one, other)
-    return Level.HINT if is_doubtful or one.weight < _MIN_WEIGHT_OF_A_PAIR else Level.WARNING
+    if are_back_ends or name_words(one.name) != name_words(other.name) or _are_excused(one, other):
+        return Level.HINT
+    is_importable = not (one.is_private and other.is_private)
+    return Level.WARNING if is_importable or one.weight >= _SIZEABLE else Level.HINT
 
 
 def worded(evidence: str, level: Level) -> str:
@@ -96,9 +113,17 @@ def _is_bound(body: Body) -> bool:
 
 
 def _are_overrides(copies: Sequence[Body]) -> bool:
-    """Where members are reached without `this`, any override may be using its object."""
-    first = copies[0]
-    return first.language not in _SPELL_OUT_SELF and all(one.may_override and one.name == first.name for one in copies)
+    """Where members are reached without `this`, any override may be using its object. So may a Ruby mixin."""
+    may_override = all(one.may_override or (one.language == "ruby" and one.owner) for one in copies)
+    return copies[0].language not in _SPELL_OUT_SELF and may_override and _are_namesakes(copies)
+
+
+def _are_namesakes(copies: Sequence[Body]) -> bool:
+    return len({body.name for body in copies}) == 1
+
+
+def _mostly_print(steps: Sequence[Step]) -> bool:
+    return 2 * sum(step.prints for step in steps) >= len(steps)
 
 
 def _share_a_word(one: Body, other: Body) -> bool:

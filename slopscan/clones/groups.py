@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from slopscan.clones.alignment import resembles
 from slopscan.clones.bodies import BODIES, MIN_STATEMENTS, Body
 from slopscan.clones.candidates import similar_to, suspects
+from slopscan.clones.mirrors import is_mirror
 from slopscan.clones.twins import are_siblings, are_twins, differ_in_types
 from slopscan.facts.repository import Repository
 from slopscan.source.roles import Role
@@ -21,7 +22,7 @@ def function_groups(repo: Repository) -> list[list[Body]]:
     grouped: set[Body] = set()
     groups = []
     for seed in sorted({*searched, *filter(is_substantial, repeated)}, key=lambda body: body.at):
-        if seed not in grouped and len(group := _grow(repo, seed, grouped)) > 1:
+        if seed not in grouped and not is_mirror(repo, seed.at) and len(group := _grow(repo, seed, grouped)) > 1:
             groups.append(sorted(group, key=keeping_order))
     focus = set(repo.focus)
     return [group for group in groups if any(body.at.path in focus for body in group)]
@@ -32,7 +33,7 @@ def is_substantial(body: Body) -> bool:
 
 
 def exact_copies(repo: Repository, body: Body) -> list[Body]:
-    same = repo.find(BODIES, f"={body.digest}")
+    same = (other for other in repo.find(BODIES, f"={body.digest}") if not is_mirror(repo, other.at))
     return [other for other in same if other is not body and is_exact(body, other) and not are_twins(body, other)]
 
 
@@ -62,7 +63,7 @@ def _copies(repo: Repository, body: Body, grouped: set[Body]) -> Iterator[Body]:
     if is_substantial(body):
         yield from (other for other in exact_copies(repo, body) if other not in grouped)
     for other in similar_to(repo, body) if body.may_resemble else ():
-        if other in grouped or are_twins(body, other) or differ_in_types(body, other):
+        if other in grouped or is_mirror(repo, other.at) or are_twins(body, other) or differ_in_types(body, other):
             continue
         if not are_siblings(body, other) and resembles(body, other):
             yield other

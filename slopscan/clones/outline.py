@@ -29,6 +29,7 @@ _LABELS = {
     Kind.RETURN: "return",
     Kind.ASSIGN: "assignment",
     Kind.ASSERT: "assertion",
+    Kind.IMPORT: "import",
 }
 
 
@@ -42,12 +43,17 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
     weight: int
     """Its size in nodes, capped so that no one statement decides a comparison."""
     depth: int
+    starts_arm: bool
+    """Whether the statement before it, even if as deep, belongs to another branch, handler or callback."""
     line: int
     end_line: int
     label: str
     """What a message calls it, such as `zero check`."""
     works: bool
     """False for one that only moves data."""
+    prints: bool
+    wording: int
+    """The hash of the messages that `code` masks."""
 
 
 @dataclass(frozen=True)
@@ -67,13 +73,14 @@ class Outline:
 class _Draft:
     """A statement while it is read. Its names and values are kept apart from its form."""
 
-    __slots__ = ("depth", "form", "leaves", "node", "variables")
+    __slots__ = ("depth", "form", "leaves", "messages", "node", "variables")
 
     def __init__(self, node: Node, depth: int) -> None:
         self.node = node
         self.depth = depth
         self.form: list[str] = []
         self.leaves: list[str] = []
+        self.messages: list[str] = []
         self.variables: dict[str, str] = {}
 
 
@@ -83,6 +90,10 @@ def outlines(unit: Unit) -> list[Outline]:
     namesakes = Counter(function.qualified_name for function in unit.functions)
     functions = (function for function in unit.functions if function.node in own)
     return [_Outliner(one, own, is_overloaded=namesakes[one.qualified_name] > 1).outline() for one in functions]
+
+
+def lines_of(steps: list[Step]) -> int:
+    return max((step.end_line - steps[0].line + 1 for step in steps), default=0)
 
 
 def _wide_hash(text: str) -> int:
@@ -167,9 +178,13 @@ class _Outliner:
             elif kind is Kind.SELF:
                 self.uses_self = True
         elif kind in LITERALS:
-            whole = token(node)
-            code = "'" if kind is Kind.STRING and _is_message(draft.node) else whole
+            whole = code = token(node)
+            if kind is Kind.STRING and _is_message(draft.node):
+                code = "'"
+                draft.messages.append(whole)
         else:
+            if kind is Kind.FUNCTION and Trait.ASYNC in node.words:
+                self.whole.append(Trait.ASYNC)
             draft.form.append(_structure(node))
             return
         draft.form.append("0" if kind in LITERALS else "_")
@@ -213,7 +228,10 @@ def _finish(draft: _Draft, form: str) -> Step:
     working = [part for part in header if part.kind in _WORK]
     code = crc32("\0".join(draft.leaves).encode(), form_hash)
     weight = min(len(draft.form), _MAX_WEIGHT)
-    return Step(code, form_hash, weight, draft.depth, node.line, node.end_line, _label(node, working), bool(working))
+    starts_arm = node.kind in _ARMS or node.slot is not None or not node.parent or node.parent.children[0] is node
+    place = draft.depth, starts_arm, node.line, node.end_line
+    wording = crc32("\0".join(draft.messages).encode())
+    return Step(code, form_hash, weight, *place, _label(node, working), bool(working), is_logging(node), wording)
 
 
 def _label(node: Node, working: list[Node]) -> str:

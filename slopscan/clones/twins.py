@@ -7,10 +7,12 @@ from slopscan.clones.bodies import Body
 from slopscan.source.roles import Role
 from slopscan.syntax.queries import name_words
 
-_VARIANTS = frozenset(
-    "linux windows win darwin macos mac osx unix posix bsd freebsd openbsd netbsd solaris aix android ios wasm"
-    " wasi native web browser node deno bun amd arm x i cjs esm mjs sync async asyncio aio trio legacy"
-    " blocking impl".split()
+_SYSTEMS = frozenset(
+    "linux windows win darwin macos mac osx unix posix bsd freebsd openbsd netbsd solaris sunos aix android ios wasm"
+    " wasi".split()
+)
+_VARIANTS = _SYSTEMS.union(
+    "native web browser node deno bun amd arm x i cjs esm mjs sync async asyncio aio trio legacy blocking impl".split()
 )
 _MIN_STEPS_FOR_OVERRIDES = 8
 """Below this, sharing an override between classes takes more code than it saves."""
@@ -72,6 +74,9 @@ def _are_alternatives(one: Body, other: Body) -> bool:
 
 
 def differ_by_variant(one: str, other: str) -> bool:
-    """Whether two names or paths differ only in words for a platform or a mode."""
-    differing = {word for word in set(name_words(one)) ^ set(name_words(other)) if not word.isdigit()}
+    """Whether two names or paths are for two systems, or differ only in words for a platform or a mode."""
+    ours, theirs = set(name_words(one)), set(name_words(other))
+    if _SYSTEMS & (ours - theirs) and _SYSTEMS & (theirs - ours):
+        return True
+    differing = {word for word in ours ^ theirs if not word.isdigit()}
     return bool(differing) and differing <= _VARIANTS

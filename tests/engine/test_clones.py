@@ -65,6 +65,11 @@ def test_a_block_that_repeats_itself_is_no_finding(repo):
     assert repo.write({"a.py": "def f(a, v0):\n" + block * 5}).found(all=True) == []
 
 
+def test_a_long_table_is_no_finding(repo):
+    rows = "".join(f"    print('row {n}', width(a))\n" for n in range(2000))
+    assert repo.write({"a.py": f"def f(a):\n{rows}"}).found(all=True, select="2") == []
+
+
 def test_a_thousand_edited_copies_are_one_finding(repo):
     repo.write({"a.py": "".join(generated_function(f"f{n}", 0, length=12) + f"    tick{n}()\n" for n in range(1000))})
     (finding,) = repo.scan(all=True, select="2").findings

@@ -1,21 +1,27 @@
 """A group of copies is one finding: an error if it holds an exact copy, and otherwise a warning."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
+from posixpath import basename
 
 from slopscan.clones.alignment import align
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.certainty import exact_level, near_level, worded
 from slopscan.clones.differences import difference, group_differences
 from slopscan.clones.groups import function_groups, is_exact
+from slopscan.clones.mirrors import File, are_in_mirrored_folders, file_at, same_files
+from slopscan.clones.records import RECORDS
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
+from slopscan.rules.duplication.reach import family_of
 from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
+from slopscan.source.roles import Role
 
 _MOST_ORIGINALS_TRIED = 20
 
 
-@rule(Repository, item=2, level=Level.ERROR, languages=EVERY_LANGUAGE, needs=[BODIES])
-def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
+@rule(Repository, item=2, level=Level.ERROR, languages=EVERY_LANGUAGE, needs=[BODIES, RECORDS])
+def duplicate_function(repo: Repository) -> Iterator[Family[Body] | Family[File]]:
     """A function of four statements or more has the same body as another, if perhaps under other names.
 
     ## Why it matters
@@ -26,7 +32,9 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
     use, tests that differ in their data, callbacks in tests, examples, and the same text over different static
     types. Identical tests are a warning, as are two public methods or two closures, which cannot simply be moved.
     Under eight statements, such a pair or one of test helpers is a hint. So is a short or neighbouring copy that
-    is documented as deliberate or deprecated.
+    is documented as deliberate or deprecated. Deprecated modules and mirrored folders are left alone. A file
+    copied byte for byte is one finding: a warning if it is new or renamed, and otherwise a hint. Copies in
+    separate packages are at most a warning.
 
     ## Example
     ```python
@@ -47,7 +55,10 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body]]:
     from billing.money import parse_amount
     ```
     """
-    return (Family(group, _describe_exact) for group in repo.once(function_groups))
+    yield from (family_of(repo, group, _describe_exact) for group in repo.once(function_groups))
+    for paths in dict.fromkeys(tuple(same_files(repo, path)) for path in repo.focus):
+        if len(paths) > 1:
+            yield Family([file_at(repo, path) for path in paths], partial(_describe_files, repo))
 
 
 @rule(Repository, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[BODIES])
@@ -59,8 +70,9 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     What `duplicate-function` leaves alone, and also tests, implementations of one method in sibling classes,
-    and functions of the same shape that call different things or use different values. Two relatives, such
-    as `add_slash` and `remove_slash`, that each do something of their own are a hint unless they are long.
+    functions of the same shape that call different things or use different values, and those that share
+    little but printing and guards. Two relatives, such as `add_slash` and `remove_slash`, that each do
+    something of their own are a hint unless they are long.
 
     ## Example
     ```python
@@ -87,7 +99,19 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
     from pricing import mean_price
     ```
     """
-    return (Family(group, _describe_near) for group in repo.once(function_groups))
+    return (family_of(repo, group, _describe_near) for group in repo.once(function_groups))
+
+
+def _describe_files(repo: Repository, kept: Sequence[File], copies: Sequence[File]) -> Hit | None:
+    """A file that keeps its name elsewhere is often shipped with a unit that cannot import the original."""
+    original, copy = kept[0].at, copies[0].at
+    if are_in_mirrored_folders(repo, original.path, copy.path):
+        return None
+    is_stray = basename(original.path) != basename(copy.path) and repo.role(copy.path) is not Role.TEST
+    level = Level.WARNING if is_stray or repo.changed else Level.HINT
+    message = worded(f"This file is a copy of {original.path}, byte for byte.", level)
+    related = [file.at for file in (*kept, *copies[1:])]
+    return Hit(copy, message, f"Delete it and use {original.path}.", level, related)
 
 
 def _describe_exact(kept: Sequence[Body], copies: Sequence[Body]) -> Hit | None:

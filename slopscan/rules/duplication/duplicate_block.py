@@ -5,21 +5,22 @@ from slopscan.clones.bodies import BODIES
 from slopscan.clones.certainty import block_level, worded
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
+from slopscan.rules.duplication.reach import family_of
 from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.wording import counted
 
 
 @rule(Repository, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[BODIES, WINDOWS])
 def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
-    """Seven statements or more in a row are copied between functions that otherwise differ.
+    """A run of statements stands in several places: seven or more twice, or five or more three times.
 
     ## Why it matters
     The run is one idea without a name, and each change to it must be made in every place.
 
     ## Not reported
-    Runs that only list data, test set-up, examples, and functions already reported as copies of each other.
-    Under fourteen statements, a run in only two places is a hint if it leaves early, or if both are in one file
-    under related names.
+    Runs that only list data, rounds that follow each other, test set-up, examples, and functions already reported
+    as copies of each other. A run whose messages differ much is a hint. So is a short one in only two places, if
+    it leaves early or both are in one function or in related ones.
 
     ## Example
     ```python
@@ -52,14 +53,15 @@ def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
     ```
     """
     for group in repo.once(block_groups):
-        yield Family(sorted(group, key=lambda run: not run.is_whole_body), _describe)
+        yield family_of(repo, sorted(group, key=lambda run: not run.is_whole_body), _describe)
 
 
 def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
     original, copy = kept[0], copies[0]
     others = [run.at for run in (*kept[1:], *copies[1:])]
     also = f" and in {counted(len(others), 'more place')}" if others else ""
-    where = f"{original.body.title} ({original.at}-{original.at.end_line})"
+    holder = "the same function" if original.body is copy.body else original.body.title
+    where = f"{holder} ({original.at}-{original.at.end_line})"
     remedy = "Move them into one function and call it from each place."
     if original.is_whole_body:
         remedy = f"Call {original.body.title}, which does exactly this."

@@ -3,6 +3,7 @@ from collections.abc import Iterator, Sequence
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.certainty import helper_level, worded
 from slopscan.clones.groups import exact_copies, is_substantial, keeping_order
+from slopscan.clones.mirrors import is_mirror
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.project.packages import packages_of
@@ -10,9 +11,9 @@ from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.wording import listed
 
-_MIN_WEIGHT = 5
-_MIN_WEIGHT_FOR_TWO_NAMES = 8
-"""Two very small functions under different names are more often a coincidence than a copy."""
+_MIN_WEIGHT = 8
+"""A smaller function is no more than the import that would replace it."""
+_LOADS = frozenset({"import", "call to `import`", "call to `require`"})
 
 
 @rule(Repository, item=2, level=Level.WARNING, languages=EVERY_LANGUAGE, needs=[BODIES])
@@ -23,13 +24,16 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
     Each file that rewrites it hides that the project already has one, so the next file does the same.
 
     ## Not reported
-    Methods that use their object or may override, functions that read their own file's definitions, tests,
-    examples, and copies in different packages. A mere pair is a hint if it is trivial, serves different types,
-    or lies in two files of one name, as parallel back ends do.
+    Trivial helpers, those that print or load a module, methods that use their object or may override, functions
+    that read their own file's definitions, tests, examples, and copies in different packages. A mere pair is a
+    hint, unless it has one name and is either sizeable or already there to be imported.
 
     ## Example
     ```python
     # file: orders.py
+    def _now():
+        return datetime.now(timezone.utc).isoformat()
+    # file: refunds.py
     def _now():
         return datetime.now(timezone.utc).isoformat()
     # file: users.py
@@ -44,19 +48,19 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
     root = repo.once(packages_of).root
     seen: set[Body] = set()
     for body in filter(_is_helper, repo.facts(BODIES)):
-        if body in seen:
+        if body in seen or is_mirror(repo, body.at):
             continue
         copies = filter(_is_helper, exact_copies(repo, body))
         group = [body, *(copy for copy in copies if root(copy.at.path) == root(body.at.path))]
         seen.update(group)
-        files = {member.at.path for member in group}
-        names = {member.name.strip("_").lower() for member in group}
-        if len(files) > 1 and (len(files) > 2 or len(names) == 1 or body.weight >= _MIN_WEIGHT_FOR_TWO_NAMES):
+        if len({member.at.path for member in group}) > 1:
             yield Family(sorted(group, key=keeping_order), _describe)
 
 
 def _is_helper(body: Body) -> bool:
     if is_substantial(body) or body.weight < _MIN_WEIGHT or body.role is Role.TEST:
+        return False
+    if any(step.prints or step.label in _LOADS for step in body.steps):
         return False
     bound = body.uses_self or body.uses_file_state or body.is_inner or body.is_constructor or body.may_override
     return body.name not in ("", "main", "init") and not bound and (not body.owner or body.is_private)

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from slopscan.clones.certainty import worded
+from slopscan.clones.mirrors import is_mirror
 from slopscan.clones.records import MIN_FIELDS, RECORDS, Record
 from slopscan.clones.twins import differ_by_variant
 from slopscan.facts.repository import Repository
@@ -47,7 +48,7 @@ def duplicate_type(repo: Repository) -> Iterator[Family[Record]]:
     """
     seen: set[Record] = set()
     for seed in repo.facts(RECORDS):
-        if seed in seen:
+        if seed in seen or is_mirror(repo, seed.at):
             continue
         group = [seed]
         seen.add(seed)
@@ -63,7 +64,12 @@ def _redeclarations(repo: Repository, record: Record) -> Iterator[Record]:
     root = repo.once(packages_of).root
     for other in dict.fromkeys([*repo.find(RECORDS, record.name), *repo.find(RECORDS, record.shape)]):
         reachable = other.language == record.language and root(other.at.path) == root(record.at.path)
-        if reachable and other.at.path != record.at.path and _is_same_type(record, other):
+        if (
+            reachable
+            and other.at.path != record.at.path
+            and not is_mirror(repo, other.at)
+            and _is_same_type(record, other)
+        ):
             yield other
 
 
