@@ -21,7 +21,8 @@ _SIZEABLE = 30
 """A weight: that of about four ordinary statements."""
 _MIN_LINES_BETWEEN_RELATIVES = 12
 _MIN_LINES_IF_AWKWARD = 18
-_MAX_REWORDED_SHARE = 0.35
+_MAX_DEPARTING_SHARE = 0.35
+"""Of the statements in a run: those with another message or outside variable, each of which needs a parameter."""
 _SPELL_OUT_SELF = ("python", "javascript", "php", "rust")
 _LEFTOVER_WORDS = frozenset("v new old copy fixed improved enhanced backup alt".split())
 
@@ -71,14 +72,14 @@ def block_level(runs: Sequence[Run]) -> Level:
     """A short run in two places may not repay a function, if it leaves early or opens two forms of one operation."""
     one, other, steps = runs[0].body, runs[1].body, runs[0].steps
     columns = zip(*(run.steps for run in runs), strict=True)
-    reworded = sum(len({step.wording for step in column}) > 1 for column in columns)
-    if reworded > _MAX_REWORDED_SHARE * len(steps):
+    departing = sum(len({(step.wording, step.outside) for step in column}) > 1 for column in columns)
+    if departing > _MAX_DEPARTING_SHARE * len(steps):
         return Level.HINT
     if len(runs) > 2:
         return Level.WARNING
     # Variables are masked, so two functions that each hand themselves on look more alike than they are.
     are_parallel_walks = one.name != other.name and one.name in one.variables and other.name in other.variables
-    if are_parallel_walks or _are_excused(one, other) or (reworded and _mostly_print(steps)):
+    if are_parallel_walks or _are_excused(one, other) or (departing and _mostly_print(steps)):
         return Level.HINT
     are_relatives = one is other or (one.at.path == other.at.path and _share_a_word(one, other))
     is_awkward = runs[0].leaves_early and not any(run.is_whole_body for run in runs)

@@ -4,8 +4,8 @@ from collections import defaultdict
 from dataclasses import dataclass
 from posixpath import basename, dirname
 
-from slopscan.clones.bodies import BODIES
-from slopscan.clones.records import RECORDS
+from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.records import RECORDS, Record
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
 
@@ -21,7 +21,7 @@ def same_files(repo: Repository, path: str) -> list[str]:
     same = repo.once(_by_content).get(repo.tree.ids[path], [])
     if path not in same:
         return [path]
-    if len(repo.of(BODIES, path)) + len(repo.of(RECORDS, path)) == 1:
+    if len(_definitions(repo, path)) == 1:
         return [other for other in same if basename(other) == basename(path)]
     return same
 
@@ -31,8 +31,7 @@ def is_mirror(repo: Repository, at: Location) -> bool:
 
 
 def file_at(repo: Repository, path: str) -> File:
-    definitions = (*repo.of(BODIES, path), *repo.of(RECORDS, path))
-    return File(Location(path, 1, 1), frozenset(mark for one in definitions for mark in one.marks))
+    return File(Location(path, 1, 1), frozenset(mark for one in _definitions(repo, path) for mark in one.marks))
 
 
 def are_in_mirrored_folders(repo: Repository, one: str, other: str) -> bool:
@@ -47,6 +46,11 @@ def are_in_mirrored_folders(repo: Repository, one: str, other: str) -> bool:
     )
 
 
+def _definitions(repo: Repository, path: str) -> list[Body | Record]:
+    bodies, records = repo.of(BODIES, path), repo.of(RECORDS, path)
+    return [*bodies, *records]
+
+
 def _beside(neighbour: str, path: str) -> str:
     return neighbour.removesuffix(basename(neighbour)) + basename(path)
 
@@ -56,9 +60,7 @@ def _by_content(repo: Repository) -> dict[str, list[str]]:
     for path in repo.analysed:
         holders[repo.tree.ids[path]].append(path)
     repeated = {
-        blob: [path for path in paths if repo.of(BODIES, path) or repo.of(RECORDS, path)]
-        for blob, paths in holders.items()
-        if len(paths) > 1
+        blob: [path for path in paths if _definitions(repo, path)] for blob, paths in holders.items() if len(paths) > 1
     }
     return {
         blob: sorted(paths, key=lambda path: (path in repo.changed, len(path), path))

@@ -7,10 +7,11 @@ from zlib import crc32
 
 from msgspec import Struct
 
+from slopscan.clones.labels import label_of
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import LITERALS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, is_logging, token
+from slopscan.syntax.queries import is_logging, token
 from slopscan.syntax.unit import Unit
 
 _MAX_WEIGHT = 15
@@ -20,17 +21,6 @@ _COUNTED = frozenset({Kind.CALL, Kind.LIST, Kind.MAP, Kind.RETURN})
 _ANNOTATED = frozenset({Kind.ASSIGN, Kind.PARAMETER, Kind.FUNCTION})
 _WORK = frozenset({Kind.CALL, Kind.BINARY, Kind.LOOP, Kind.IF, Kind.TERNARY, Kind.COMPREHENSION, Kind.MARKUP})
 _BLOCKS = frozenset({Kind.BLOCK, *_ARMS})
-_LABELS = {
-    Kind.LOOP: "loop",
-    Kind.HANDLER: "error handler",
-    Kind.TRY: "`try`",
-    Kind.CASE: "case",
-    Kind.RAISE: "error",
-    Kind.RETURN: "return",
-    Kind.ASSIGN: "assignment",
-    Kind.ASSERT: "assertion",
-    Kind.IMPORT: "import",
-}
 
 
 class Step(Struct, frozen=True, array_like=True, gc=False):
@@ -54,6 +44,8 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
     prints: bool
     wording: int
     """The hash of the messages that `code` masks."""
+    outside: int
+    """The hash of the variables that `code` masks and that are not the function's own."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +65,7 @@ class Outline:
 class _Draft:
     """A statement while it is read. Its names and values are kept apart from its form."""
 
-    __slots__ = ("depth", "form", "leaves", "messages", "node", "variables")
+    __slots__ = ("depth", "form", "leaves", "messages", "node", "outside", "variables")
 
     def __init__(self, node: Node, depth: int) -> None:
         self.node = node
@@ -81,6 +73,7 @@ class _Draft:
         self.form: list[str] = []
         self.leaves: list[str] = []
         self.messages: list[str] = []
+        self.outside: list[str] = []
         self.variables: dict[str, str] = {}
 
 
@@ -203,6 +196,7 @@ class _Outliner:
             self.free_names.add(name)
             if node.slot is Slot.CALLEE or name.lstrip("_")[:1].isupper():
                 return name, name
+            draft.outside.append(name)
         # Free variables are masked as well, or dropping the statement that binds one would alter every use.
         return whole, draft.variables.setdefault(name, f"${len(draft.variables)}")
 
@@ -230,28 +224,5 @@ def _finish(draft: _Draft, form: str) -> Step:
     weight = min(len(draft.form), _MAX_WEIGHT)
     starts_arm = node.kind in _ARMS or node.slot is not None or not node.parent or node.parent.children[0] is node
     place = draft.depth, starts_arm, node.line, node.end_line
-    wording = crc32("\0".join(draft.messages).encode())
-    return Step(code, form_hash, weight, *place, _label(node, working), bool(working), is_logging(node), wording)
-
-
-def _label(node: Node, working: list[Node]) -> str:
-    call = None
-    for part in working:
-        is_branch = part.kind is Kind.TERNARY or (part is node and part.kind is Kind.IF)
-        if is_branch and (condition := part.get(Slot.CONDITION)):
-            return _check_label(condition)
-        call = call or (part if part.kind is Kind.CALL else None)
-    if call and node.kind not in (Kind.LOOP, Kind.RAISE) and (name := called_name(call)).isidentifier():
-        return f"call to `{name}`"
-    return _LABELS.get(node.kind, "statement")
-
-
-def _check_label(condition: Node) -> str:
-    parts = condition.walk()
-    if any(part.kind is Kind.NULL for part in parts):
-        return "null check"
-    measures = (part.text for part in parts if part.kind is Kind.LABEL or part.slot is Slot.CALLEE)
-    if not {"len", "length", "size"}.isdisjoint(measures):
-        return "length check"
-    zero = any(part.kind is Kind.NUMBER and part.text in ("0", "0.0") and part.slot is not Slot.KEY for part in parts)
-    return "zero check" if zero else "check"
+    masked = crc32("\0".join(draft.messages).encode()), crc32("\0".join(draft.outside).encode())
+    return Step(code, form_hash, weight, *place, label_of(node, working), bool(working), is_logging(node), *masked)

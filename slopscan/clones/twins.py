@@ -40,7 +40,8 @@ def differ_in_types(one: Body, other: Body) -> bool:
 def are_siblings(one: Body, other: Body) -> bool:
     """Implementations of one method for different classes, which are expected to run alike."""
     polymorphic = one.may_override or other.may_override or one.is_constructor
-    return bool(one.owner and other.owner) and one.name == other.name and polymorphic
+    are_namesakes = one.name == other.name or (one.is_constructor and other.is_constructor)
+    return bool(one.owner and other.owner) and are_namesakes and polymorphic
 
 
 def are_one_family(one: Body, other: Body) -> bool:

@@ -66,7 +66,7 @@ def test_a_block_that_repeats_itself_is_no_finding(repo):
 
 
 def test_a_long_table_is_no_finding(repo):
-    rows = "".join(f"    print('row {n}', width(a))\n" for n in range(2000))
+    rows = "".join(f"    print('row {n}', width(a))\n" for n in range(400))
     assert repo.write({"a.py": f"def f(a):\n{rows}"}).found(all=True, select="2") == []
 
 

@@ -19,8 +19,8 @@ def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
 
     ## Not reported
     Runs that only list data, rounds that follow each other, test set-up, examples, and functions already reported
-    as copies of each other. A run whose messages differ much is a hint. So is a short one in only two places, if
-    it leaves early or both are in one function or in related ones.
+    as copies of each other. A run whose messages or outside variables differ much is a hint. So is a short one
+    in only two places, if it leaves early or both are in one function or in related ones.
 
     ## Example
     ```python
