@@ -31,17 +31,23 @@ def _class_of(unit: Unit, function: Function, value: Node) -> Class | None:
     return next((found for found in unit.classes if found.name == declared and not found.has(Trait.INTERFACE)), None)
 
 
+def _calls_own_method(code: Node) -> bool:
+    return any(callee(call).count(".") == 1 and call.find(Kind.SELF) for call in code.find(Kind.CALL))
+
+
 def _always_has(owner: Class, attribute: str) -> bool:
     if "Mixin" in owner.name:
         return False  # The classes that use it need not call its constructor.
     if re.search(rf"\bdel self\.{re.escape(attribute)}\b|delattr\(|__dict__|__[gs]etstate|__reduce", owner.node.text):
         return False
+    if any(one.text_of(Slot.NAME) == "__del__" and _calls_own_method(one) for one in owner.statements):
+        return False  # It also runs after a constructor that has failed.
     if any(name.endswith("dataclass") for name in owner.decorators):
         fields = (field for field in owner.fields if "init=False" not in field.text)
         return any(field.text_of(Slot.TARGET) == attribute for field in fields)
     constructor = next((one for one in owner.statements if Trait.CONSTRUCTOR in one.words), None)
     for statement in constructor.statements() if constructor else ():
-        if any(callee(call).count(".") == 1 and call.find(Kind.SELF) for call in statement.find(Kind.CALL)):
+        if _calls_own_method(statement):
             return False
         if statement.find(Kind.RETURN) or "super(" in statement.text:
             return False

@@ -73,6 +73,12 @@ class Catch:
         return [call for part in self.guarded for call in part.find(Kind.CALL)]
 
     @property
+    def own_calls(self) -> list[Node]:
+        """Leaves out those that a `try` inside the guarded code takes charge of."""
+        attempt = self.whole if self.whole.kind is Kind.TRY else self.whole.enclosing(Kind.TRY)
+        return [call for call in self.calls if call.enclosing(Kind.TRY) is attempt]
+
+    @property
     def guards_input_output(self) -> bool:
         is_awaited = any(part.find(Kind.AWAIT) for part in self.guarded)
         return is_awaited or self.form is Form.CALLBACK or any(map(does_input_output, self.calls))

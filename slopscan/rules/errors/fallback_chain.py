@@ -14,12 +14,13 @@ _COALESCING = frozenset({"??", "?:"})
 _OR_YIELDS_A_VALUE = frozenset({"python", "javascript", "ruby", "lua", "elixir"})
 _LOOKUPS = frozenset("get getattr getOrDefault fetch dig".split())
 _YES_OR_NO = regex(r"(is|has|can|should|was|no|show|use|needs)\b.*|.*\b(\w+ed|loading|pending|key)")
+_ADAPTER = regex(r"(?i)normali[sz]e|extract|convert|adapt|coerce")
 _ENVIRONMENT = regex(r"(?i)\b(env|environ|window|globalThis|navigator|document)\b")
 
 
-@rule(Unit, item=14, level=Level.HINT, languages=_LANGUAGES, threshold=3)
+@rule(Unit, item=14, level=Level.HINT, languages=_LANGUAGES, threshold=4, one_per_file=True)
 def fallback_chain(unit: Unit) -> Iterator[Hit]:
-    """One value is looked for under three or more names in the same object.
+    """One value is looked for under four or more names in the same object.
 
     ## Why it matters
     Such a chain is often a guess at the shape of the data. Most of its links never match, and when the real
@@ -27,11 +28,11 @@ def fallback_chain(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Conditions and other yes-or-no expressions; a value taken from different sources in order of precedence;
-    environment variables and browser prefixes; tests.
+    environment variables and browser prefixes; numbered items; functions that exist to normalise; tests.
 
     ## Example
     ```python
-    user_id = reply.get("id") or reply.get("user_id") or reply.get("userId") or ""
+    user_id = reply.get("id") or reply.get("user_id") or reply.get("userId") or reply.get("uid")
     ```
     Instead:
     ```python
@@ -89,7 +90,10 @@ def _owner(link: Node) -> str:
 
 
 def _is_guess(unit: Unit, chain: Node, links: list[Node]) -> bool:
-    if unit.is_test_code(chain) or _ENVIRONMENT.search(chain.text):
+    function = unit.function_around(chain)
+    if unit.is_test_code(chain) or _ENVIRONMENT.search(chain.text) or (function and _ADAPTER.search(function.name)):
+        return False
+    if any(key.kind is Kind.NUMBER for link in links for key in link.all(Slot.KEY)):
         return False
     if links[-1].kind in LITERALS or chain.operator != "||":
         return links[-1].kind is not Kind.BOOLEAN

@@ -6,14 +6,16 @@ from slopscan.patterns import regex
 from slopscan.rules.errors.catches import origin
 from slopscan.rules.errors.defaults import is_empty_collection
 from slopscan.rules.errors.discarded_results import discarded_results
+from slopscan.rules.errors.effects import writes
 from slopscan.rules.errors.excuses import may_fail_quietly
+from slopscan.rules.errors.harm import is_repeated
 from slopscan.rules.errors.operations import does_input_output, is_clean_up, is_probe, spoken, transfers_data
 from slopscan.rules.errors.reasons import has_reason_within, tells_of_failure
 from slopscan.rules.errors.success_tests import failed_response, reads_outcome, tested_error_value, tested_result
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee, quote, unwrapped
+from slopscan.syntax.queries import called_name, callee, is_logging, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 _MENTIONS_SUCCESS = re.compile(rb"(?i)ok\b|succe|status|code\b|err == nil|exit|waitfor")
@@ -35,7 +37,8 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     A test with an `else`, or whose body leaves so that the code after it is the failure path; a result that is also
     returned, passed on or tested elsewhere; polling loops; parsing and lookups, where failing is an answer; a
-    comment that accepts the failure; clean-up; tests. A command or a lookup that only supplies a detail is a hint.
+    comment that accepts the failure; clean-up; tests. A command or a lookup that only supplies a detail is a hint,
+    as is a read that a timer repeats, or whose other failures are only logged.
 
     ## Example
     ```javascript
@@ -64,7 +67,7 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
         subject, shown = _operation_tested(unit, condition), quote(condition.text)
         if subject and not _has_failure_path(node, subject) and not _is_accepted(unit, node, subject):
             message = f"Nothing happens when {shown} does not hold, so the failure goes unnoticed."
-            if _gathers_what_it_can(unit, node, subject):
+            if _gathers_what_it_can(unit, node, subject) or _is_dispensable(unit, node, subject):
                 yield Hit(node, f"{message} Is the result optional?", _REMEDY, Level.HINT)
             else:
                 yield Hit(node, message, _REMEDY)
@@ -79,6 +82,23 @@ def _gathers_what_it_can(unit: Unit, node: Node, subject: Node) -> bool:
         return not transfers_data(origin(subject)) and not _is_request(origin(subject))
     uses = [one for test in node.all(Slot.CONDITION) for one in test.find(Kind.NAME) if one.text == subject.text]
     return not all(map(reads_outcome, uses[1:])) or f"{subject.text}.stdout" in node.text
+
+
+def _is_dispensable(unit: Unit, node: Node, subject: Node) -> bool:
+    """Whether the code round a read shows that it can do without the answer."""
+    source = origin(subject)
+    if writes(source):
+        return False
+    responses = [statement for handler in _handlers_around(node) for statement in handler.statements()]
+    is_only_logged = bool(responses) and all(map(is_logging, responses)) and not node.enclosing(Kind.LOOP)
+    declared = {one.text_of(Slot.TARGET) for one in unit.source.nodes[source.stop : node.index] if one.is_statement}
+    has_default = any(one.text_of(Slot.TARGET) in declared - {""} for one in node.statements())
+    return is_only_logged or has_default or is_repeated(unit, node)
+
+
+def _handlers_around(node: Node) -> list[Node]:
+    attempt = node.enclosing(Kind.TRY, Kind.FUNCTION)
+    return [one for one in attempt.children if one.kind is Kind.HANDLER] if attempt else []
 
 
 def _is_request(call: Node) -> bool:
@@ -180,5 +200,7 @@ def _leaves_a_trace(node: Node, names: list[Node]) -> bool:
 
 def _is_accepted(unit: Unit, node: Node, subject: Node) -> bool:
     source = origin(subject)
+    if any(not one.statements() and has_reason_within(unit, one, one) for one in _handlers_around(node)):
+        return True
     is_tidying = is_clean_up(node.statements()) and bool(node.get(Slot.SETUP))
     return unit.is_test_code(node) or is_tidying or may_fail_quietly(unit, node) or may_fail_quietly(unit, source)

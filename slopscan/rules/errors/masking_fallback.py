@@ -8,9 +8,17 @@ from slopscan.rules.errors.broad import broad_catches
 from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used
 from slopscan.rules.errors.defaults import is_default, is_empty_collection, is_false, is_nothing
 from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
-from slopscan.rules.errors.operations import does_input_output, spoken, transfers_data
+from slopscan.rules.errors.harm import (
+    lost_request,
+    lost_write,
+    nameable_error,
+    overwritten,
+    second_net,
+    takes_interrupts,
+)
+from slopscan.rules.errors.operations import does_input_output, spoken
 from slopscan.rules.rule import Hit, rule
-from slopscan.syntax.kinds import LITERALS, Kind, Slot
+from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, quote
 from slopscan.syntax.unit import Unit
@@ -21,7 +29,8 @@ _QUESTION = regex(
 )
 _RECORDS_FAILURE = regex(r"(?i)err|fail|status|state|message|reason|code")
 _PARSER = regex(r"(parse|decode|deserialize|to)\b.*")
-_SENTINELS = frozenset({"-1", '""', "''"})
+_APPROVAL = regex(r"\b(allowed|authori[sz]ed?|permission|valid|validate|verify|healthy?|safe)\b")
+_SCORE = regex(r"(?i)score|confidence|rating")
 _RESPONSE_BODY = frozenset({"json", "text"})
 
 
@@ -33,12 +42,14 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
     The caller cannot tell an outage or a bug from an empty result. Returning `nil` for a non-nil error does the
     same, and so does `.get("ok", True)`, which takes a missing verdict for success.
 
+    It is a warning where the default stands for a request or a write, is an invented verdict or score, or is then
+    saved over the data; and for the same careless handlers as in `swallowed-error`. The rest is a hint.
+
     ## Not reported
     Handlers for a specific error; handlers that log or use the error, or whose result tells of the failure; a
     comment that gives the reason; predicates that answer "no"; functions whose name (`tryParse`, `getOrNull`) or
     documentation promises the default; optional imports; clean-up; tests; a null that the next statement tests, or
-    that a parser gives for bad input. Null, false, -1 or `""` in place of a computation is a hint, as are false
-    where success gives true, a cache miss, a module's constant, and a verdict that is only copied.
+    that a parser gives for bad input; null or false from JavaScript's `catch` round local work.
 
     ## Example
     ```python
@@ -58,15 +69,16 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
         values = _substitutes(catch)
         if values and _masks(unit, catch, values) and not is_excused(unit, catch):
             shown = quote(", ".join(value.text for value in values))
-            is_doubtful = _is_doubtful(unit, catch, values[-1])
+            evidence = takes_interrupts(unit, catch) or _harm(unit, catch, values[-1])
+            if not evidence and _is_plain_absence(unit, catch, values[-1]):
+                continue
             yield Hit(
                 catch.node,
-                f"{catch.title} turns every failure into {shown}, and the error is lost."
-                + (" Could that hide a bug?" if is_doubtful else ""),
+                f"{catch.title} turns every failure into {shown}. {evidence or 'Could that hide a bug?'}",
                 "Return the error to the caller."
                 if catch.form is Form.CHECK
                 else "Let the error reach the caller. If one error is expected, fall back for that one only.",
-                level=Level.HINT if is_doubtful else None,
+                level=None if evidence else Level.HINT,
             )
     yield from assumed_successes(unit)
 
@@ -146,51 +158,47 @@ def _is_tested_next(catch: Catch, value: Node) -> bool:
     return bool(assignment and test and assignment.text_of(Slot.TARGET) in (one.text for one in test.walk()))
 
 
-def _is_doubtful(unit: Unit, catch: Catch, value: Node) -> bool:
-    """A caller can tell a sentinel from a result, so the loss is certain only for input and output."""
-    if catch.form is Form.CHECK:
-        return False
-    if is_weighed(unit, catch) or is_answer(unit, catch) or _sets_a_constant(catch, value):
-        return True
-    if any(part.find(Kind.IMPORT) for part in catch.guarded) and not catch.guards_input_output:
-        return True
-    if not (is_nothing(value) or is_false(value) or value.text in _SENTINELS):
-        return False
-    is_blank_detail = value.kind is Kind.STRING and all(one.kind is Kind.ASSIGN for one in catch.body)
-    if (
-        is_blank_detail
-        or _reports_by_boolean(catch, value)
-        or any("cache" in part.text.lower() for part in catch.guarded)
-    ):
-        return True
-    is_optional_read = catch.form is Form.CALLBACK and not any(map(transfers_data, catch.calls))
-    is_idiom = is_nothing(value) and (unit.language.group == "swift" or is_optional_read)
-    return is_idiom or not catch.guards_input_output or is_last_resort(unit, catch)
+def _is_plain_absence(unit: Unit, catch: Catch, value: Node) -> bool:
+    """JavaScript has no narrower `catch`, and callers can tell null or false from a result."""
+    return unit.language.group == "javascript" and catch.form is Form.CLAUSE and (is_nothing(value) or is_false(value))
 
 
-def _sets_a_constant(catch: Catch, value: Node) -> bool:
-    """A module that asks its environment for a version or a handle must load whatever the answer."""
-    is_at_top = catch.form is Form.CLAUSE and not catch.whole.enclosing(Kind.FUNCTION)
-    return is_at_top and value.kind in LITERALS and not catch.guards_input_output
+def _harm(unit: Unit, catch: Catch, value: Node) -> str:
+    if catch.form is Form.CHECK and _claims_success(unit, catch, value):
+        return "The caller is told of success."
+    if is_weighed(unit, catch) or is_last_resort(unit, catch) or is_false(value):
+        return ""
+    if is_nothing(value) and (catch.form is not Form.CLAUSE or unit.language.group == "swift"):
+        return ""
+    lost = lost_write(catch) or lost_request(catch) or overwritten(catch)
+    return lost or _invented(unit, catch, value) or second_net(catch) or nameable_error(catch)
 
 
-def _reports_by_boolean(catch: Catch, value: Node) -> bool:
-    results = (one.text_of(Slot.VALUE).lower() for part in catch.guarded for one in part.find(Kind.RETURN))
-    return is_false(value) and "true" in results
+def _invented(unit: Unit, catch: Catch, value: Node) -> str:
+    function = unit.function_around(catch.whole)
+    approves = function and _APPROVAL.search(spoken(function.name)) and value.text.lower().lstrip("$") == "true"
+    scores = (pair for pair in value.find(Kind.PAIR) if _SCORE.search(pair.text_of(Slot.KEY)))
+    is_scored = any(re.fullmatch(r"[\d.]*[1-9][\d.]*", pair.text_of(Slot.VALUE)) for pair in scores)
+    return "That passes for a real verdict." if approves or is_scored else ""
+
+
+def _claims_success(unit: Unit, catch: Catch, last: Node) -> bool:
+    is_returned = last.parent is not None and last.parent.kind is Kind.RETURN
+    return (_can_fail(unit, catch) and is_returned and last.kind is Kind.NULL) or called_name(last) == "Ok"
+
+
+def _can_fail(unit: Unit, catch: Catch) -> bool:
+    function = unit.function_around(catch.whole)
+    results = function.node.all(Slot.TYPE) if function else []
+    return bool(results) and results[-1].text.split()[-1] == "error"
 
 
 def _check_masks(unit: Unit, catch: Catch, last: Node) -> bool:
     """Error values are tested all the time, so only a claim of success or lost input and output counts."""
-    function = unit.function_around(catch.whole)
-    results = function.node.all(Slot.TYPE) if function else []
-    can_fail = bool(results) and results[-1].text.split()[-1] == "error"
-    is_returned = last.parent is not None and last.parent.kind is Kind.RETURN
-    rejects_input = can_fail and any(re.match("Atoi|Parse", called_name(call)) for call in catch.calls)
+    rejects_input = _can_fail(unit, catch) and any(re.match("Atoi|Parse", called_name(call)) for call in catch.calls)
     if not catch.calls or (is_answer(unit, catch) and not rejects_input) or last.text == "()":
         return False
-    if (can_fail and is_returned and last.kind is Kind.NULL) or called_name(last) == "Ok":
-        return True
-    return not is_false(last) and any(map(does_input_output, catch.calls))
+    return _claims_success(unit, catch, last) or (not is_false(last) and any(map(does_input_output, catch.calls)))
 
 
 def _callback_masks(unit: Unit, catch: Catch, last: Node) -> bool:

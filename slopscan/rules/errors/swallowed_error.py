@@ -5,11 +5,22 @@ from slopscan.rules.errors.broad import broad_catches
 from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used, receiver
 from slopscan.rules.errors.defaults import is_default, is_nothing
 from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
-from slopscan.rules.errors.operations import is_probe, transfers_data
+from slopscan.rules.errors.harm import (
+    is_bare,
+    is_repeated,
+    lost_promise,
+    lost_write,
+    nameable_error,
+    second_net,
+    stale_view,
+    takes_interrupts,
+)
+from slopscan.rules.errors.operations import transfers_data
+from slopscan.rules.errors.reasons import has_reason_within
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, dotted, quote, unwrapped
+from slopscan.syntax.queries import called_name, callee, dotted, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 _REMEDIES = {
@@ -18,7 +29,6 @@ _REMEDIES = {
     Form.WRAPPER: "Let the failure reach the caller, or report it.",
     Form.CHECK: "Return the error to the caller, or report it here.",
 }
-_DELIBERATE_NAMES = frozenset({"ignored", "ignore", "expected", "unused"})
 
 
 @rule(Unit, item=14, level=Level.ERROR, languages=LANGUAGES_THAT_CATCH)
@@ -29,12 +39,14 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     The caller carries on as if the work had succeeded, so the failure surfaces later and far from its cause.
     An empty `catch`, `.catch(() => {})`, `if err != nil {}`, `Err(_) => {}` and `suppress(Exception)` are all alike.
 
+    It is an error where a write, a send or the outcome of a promise is lost.
+    It is a warning for a bare `except:`, a request that fills a
+    view, Python's JSON reader, and a catch-all behind a handler for the expected errors. The rest is a hint.
+
     ## Not reported
     Handlers for a specific error; a comment that gives the reason, which "ignore errors" does not; best-effort
     clean-up, such as a guarded close, delete or kill; optional imports; functions whose name or documentation
-    says that they do not fail; telemetry and prefetching; tests. In JavaScript, which cannot catch one kind of
-    error, a feature test or an attempt that another follows; elsewhere that attempt is a hint. Where only a value
-    is lost, or the silence is plainly meant, it is a warning or a hint.
+    says that they do not fail; telemetry and prefetching; a probe, or an attempt that another follows; tests.
 
     ## Example
     ```python
@@ -49,10 +61,11 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     ```
     """
     for catch in unit.once(broad_catches):
-        if all(_does_nothing(catch, one) for one in catch.body) and not _is_acceptable(unit, catch):
-            level = _level(unit, catch)
-            question = " Is each of them harmless?" if level is Level.HINT else ""
-            message = f"{catch.title} discards {_what_fails(catch)}.{question}"
+        if not all(_does_nothing(catch, one) for one in catch.body) or _is_acceptable(unit, catch):
+            continue
+        level, evidence = _harm(unit, catch)
+        if evidence or not (_is_trial(catch) or _skips_a_bad_line(catch)):
+            message = f"{catch.title} discards {_what_fails(catch)}. {evidence or 'Is each of them harmless?'}"
             yield Hit(catch.node, message, _REMEDIES[catch.form], level=level)
 
 
@@ -74,13 +87,13 @@ def _does_nothing(catch: Catch, statement: Node) -> bool:
 
 
 def _is_acceptable(unit: Unit, catch: Catch) -> bool:
+    if is_bare(unit, catch):
+        return has_reason_within(unit, catch.node, catch.last)
     if catch.form is Form.WRAPPER and catch.body:
         return True
     if catch.form is Form.CALLBACK and _promise_lives_on(catch):
         return True
     if catch.form is Form.CHECK and _error_lives_on(catch):
-        return True
-    if catch.form is Form.CLAUSE and unit.language.group == "javascript" and _is_trial(catch):
         return True
     return _fails_afterwards(catch) or _is_harmless_question(unit, catch) or is_excused(unit, catch)
 
@@ -127,38 +140,28 @@ def _fails_afterwards(catch: Catch) -> bool:
     return any(one and one.next and one.next.kind is Kind.RAISE for one in attempts)
 
 
-def _level(unit: Unit, catch: Catch) -> Level:
-    """An error only where work is lost and nothing suggests that the author weighed that."""
-    if catch.form is Form.CLAUSE and unit.language.group == "python" and not catch.node.get(Slot.TYPE):
-        # A bare `except` also swallows Ctrl-C, whatever it guards.
-        return Level.ERROR if _loses_work(catch) else Level.WARNING
-    is_labelled = catch.variable in _DELIBERATE_NAMES and not any(map(transfers_data, catch.calls))
-    is_minor = (is_last_resort(unit, catch) or is_probe(catch.calls)) and not _loses_work(catch)
-    if is_labelled or is_minor or _is_trial(catch) or is_weighed(unit, catch) or _is_named_silence(catch):
-        return Level.HINT
-    if not _loses_work(catch) and not catch.guards_input_output:
-        return Level.HINT if unit.language.group == "javascript" else Level.WARNING
-    leaves = any(one.kind in EXITS and one.type for one in catch.body)
-    is_deliberate = leaves or catch.form is Form.WRAPPER or catch.variable in _DELIBERATE_NAMES
-    is_defensible = is_deliberate or is_answer(unit, catch) or is_last_resort(unit, catch)
-    return Level.WARNING if is_defensible or not _loses_work(catch) else Level.ERROR
+def _harm(unit: Unit, catch: Catch) -> tuple[Level, str]:
+    """The level, and the sentence that justifies it."""
+    interrupts = takes_interrupts(unit, catch)
+    if is_last_resort(unit, catch) or is_weighed(unit, catch) or (interrupts and is_excused(unit, catch)):
+        return (Level.WARNING if interrupts else Level.HINT), interrupts
+    returns = (node for part in catch.guarded for node in part.walk_until({Kind.FUNCTION}) if node.type)
+    if not any(_returns_a_result(catch, node) for node in returns) and (lost := lost_write(catch)):
+        return (Level.WARNING if _is_trial(catch) else Level.ERROR), lost
+    if not is_repeated(unit, catch.whole) and (lost := lost_promise(catch)):
+        return Level.ERROR, lost
+    if catch.form is Form.CHECK and unit.language.group == "go":
+        if not catch.node.find(Kind.CONTINUE):
+            return Level.ERROR, "The code after it runs as if all were well."
+        if any(called_name(call) == "Scan" for call in catch.calls):
+            return Level.WARNING, "Rows go missing from the result."
+    evidence = interrupts or stale_view(unit, catch) or second_net(catch) or nameable_error(catch)
+    return (Level.WARNING if evidence else Level.HINT), evidence
 
 
-def _is_named_silence(catch: Catch) -> bool:
-    """`.catch(noop)` is how a library keeps a failure that it reports otherwise from counting as unhandled."""
-    is_named = catch.form is Form.CALLBACK and not catch.whole.all(Slot.ARGUMENT)[-1].get(Slot.BODY)
-    return is_named and not any(map(transfers_data, catch.calls))
-
-
-def _loses_work(catch: Catch) -> bool:
-    """Whether something is called for its effect, and not only to get a value."""
-    is_an_error_value = catch.form in (Form.CALLBACK, Form.CHECK)
-    is_bare_attempt = catch.form is Form.WRAPPER and catch.whole.kind is Kind.CALL and catch.whole.is_statement
-    return (
-        is_an_error_value
-        or is_bare_attempt
-        or any(transfers_data(call) or not is_value_used(call) for call in catch.calls)
-    )
+def _skips_a_bad_line(catch: Catch) -> bool:
+    first = catch.guarded[0].get(Slot.VALUE) if catch.guarded else None
+    return first is not None and callee(first) == "JSON.parse" and "line" in first.text.lower()
 
 
 def _is_trial(catch: Catch) -> bool:

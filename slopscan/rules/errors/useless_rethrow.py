@@ -26,7 +26,7 @@ _REMEDIES = {
 
 @rule(Unit, item=8, level=Level.WARNING, languages=LANGUAGES_THAT_RETHROW)
 def useless_rethrow(unit: Unit) -> Iterator[Hit]:
-    """A handler only raises the error that it caught.
+    """A handler only raises the error that it caught, or a plain one with the same message.
 
     ## Why it matters
     The error would have reached the caller anyway. The handler looks like care, and costs a level of nesting.
@@ -68,12 +68,19 @@ def _only_rethrows(catch: Catch) -> bool:
         is_chained_to_itself = "from" in statement.words and len({value.text for value in values}) == 1
         thrown = [value.text.lstrip("$") for value in (values[:1] if is_chained_to_itself else values)]
         caught = catch.variable.lstrip("$")
-        return thrown in ([], [caught], [caught, "__STACKTRACE__"])
+        return thrown in ([], [caught], [caught, "__STACKTRACE__"]) or _only_copies_the_message(catch, values[0])
     if statement.kind is not Kind.RETURN or len(values) != 1:
         return False
     if callee(values[0]) in _FAILURE_MAKERS and not _makes_it_asynchronous(catch, values[0]):
         return [one.text for one in values[0].all(Slot.ARGUMENT)] == [catch.variable]
     return catch.node.kind is Kind.IF and values[0].text == catch.variable
+
+
+def _only_copies_the_message(catch: Catch, raised: Node) -> bool:
+    """The root error adds no meaning, and loses the type and the stack."""
+    arguments = [one.text for one in raised.all(Slot.ARGUMENT)]
+    is_copy = arguments in ([f"{catch.variable}.message"], [f"str({catch.variable})"])
+    return is_copy and callee(raised) in ("Error", "Exception")
 
 
 def _makes_it_asynchronous(catch: Catch, failure: Node) -> bool:

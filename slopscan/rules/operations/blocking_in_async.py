@@ -5,7 +5,7 @@ from slopscan.patterns import regex
 from slopscan.rules.contracts.bindings import resolved
 from slopscan.rules.operations.imported import full_name
 from slopscan.rules.rule import Hit, rule
-from slopscan.source.roles import Role, role_from_path
+from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, quote
@@ -35,6 +35,9 @@ _CANDIDATE = regex(
     rf"{_VERBS}|sleep|urlopen|run|call|check_\w+|getoutput|system|\w+Sync|read\w*|write|copy|remove_dir_all|open"
     r"|create|new|block\w*"
 )
+_ALWAYS_WRONG = regex(r"sleep$|\.block")
+_STARTS_TASKS = regex(r"(.*\.)?(gather|create_task|ensure_future|start_soon)|(tokio|task)\.spawn")
+_ROUTE = regex(rf"(?i)(@|#\[)([\w.]+\.)?({_VERBS}|route|websocket|middleware)\(")
 _REACTIVE = regex(r"(Mono|Flux)<")
 
 
@@ -46,10 +49,9 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
     Every other task on the same thread stands still until the call returns.
 
     ## Not reported
-    Calls in an inner synchronous function, which may be handed to a thread; tests. In JavaScript, where `async`
-    does not imply that other work is waiting, only a request handler gets a warning: elsewhere a blocking process
-    or hash is one hint a file, and file access is not reported. A Python command that waits for a process is a
-    hint too.
+    Calls in an inner synchronous function, which may be handed to a thread; tests. `async` does not imply that other
+    work is waiting, so apart from a sleep or a nested runtime, a warning needs a request handler or a function that
+    its file starts as a task. Elsewhere it is one hint a file; file access, and a command's wait, are not reported.
 
     ## Example
     ```python
@@ -75,10 +77,11 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
         name = _target(unit, call)
         instead = next((text for pattern, text in _PATTERNS[group] if pattern.fullmatch(name)), "")
         shown, remedy = quote(call.text_of(Slot.CALLEE)), f"Use {instead}, or move the call to a worker thread."
-        may_be_alone = not _handles_requests(scope) if group == "javascript" else _runs_a_command(unit, name)
-        if instead and not may_be_alone:
+        if not instead:
+            continue
+        if _ALWAYS_WRONG.search(name) or _handles_requests(scope) or scope.text_of(Slot.NAME) in unit.once(_tasks):
             yield Hit(call, f"{shown} blocks the thread inside asynchronous code, so no other task can run.", remedy)
-        elif instead and "fs." not in instead and (unit.role is Role.SOURCE or group == "python") and not has_asked:
+        elif "fs" not in instead and unit.role is Role.SOURCE and not has_asked:
             has_asked = True
             yield Hit(call, f"Is other work waiting while {shown} blocks this async function?", remedy, Level.HINT)
 
@@ -100,13 +103,15 @@ def _target(unit: Unit, call: Node) -> str:
     return full_name(unit, f"{maker}.{called_name(call)}" if maker else callee(call))
 
 
-def _runs_a_command(unit: Unit, name: str) -> bool:
-    """A command-line program that waits for a child process seldom has anything else to do."""
-    is_command = role_from_path(unit.path) is Role.CLI
-    return is_command and name.startswith(("subprocess.", "os.system"))
+def _tasks(unit: Unit) -> set[str]:
+    """The names of the functions that the file runs beside others."""
+    starts = (call for call in unit.nodes(Kind.CALL) if _STARTS_TASKS.fullmatch(callee(call)))
+    return {called_name(call) for start in starts for call in start.find(Kind.CALL)} - {""}
 
 
 def _handles_requests(function: Node) -> bool:
     names = {parameter.text_of(Slot.TARGET).lstrip("_") for parameter in function.all(Slot.PARAMETER)}
-    is_route = function.text_of(Slot.NAME) in ("GET", "POST", "PUT", "PATCH", "DELETE")
+    is_route = function.text_of(Slot.NAME) in ("GET", "POST", "PUT", "PATCH", "DELETE") or any(
+        _ROUTE.match(one.text) for one in function.children if one.kind is Kind.DECORATOR
+    )
     return is_route or "req" in names or ("request" in names and len(names & {"response", "reply", "res"}) > 0)

@@ -75,9 +75,15 @@ def _rust(unit: Unit) -> Iterator[Node]:
 def _java(unit: Unit) -> Iterator[Node]:
     for call in () if re.search(r"[tT]imeout\(|setRequestFactory", unit.source.text) else unit.nodes(Kind.CALL):
         name = callee(call)
-        opens = name.endswith(".openConnection") and call.parent and "Http" in call.parent.text_of(Slot.TYPE)
+        opens = name.endswith(".openConnection") and _is_kept_as_http(call)
         if opens or name == "HttpRequest.newBuilder" or (name == "RestTemplate" and not call.get(Slot.ARGUMENT)):
             yield call
+
+
+def _is_kept_as_http(call: Node) -> bool:
+    """A connection that is returned at once is the caller's to configure."""
+    holder = call.parent
+    return holder is not None and "Http" in holder.text_of(Slot.TYPE) and not call.enclosing(Kind.RETURN)
 
 
 _CLIENTS: dict[str, tuple[tuple[str, ...], Callable[[Unit], Iterator[Node]], str]] = {

@@ -24,7 +24,8 @@ def needless_promise(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Tests, a bare `await Promise.resolve()` or `await null` that yields to other work, `Promise.resolve` in a
-    function that is not `async`, and an executor that turns a thrown error into a rejection.
+    function that is not `async` or round a call that may give a promise, and an executor that turns a thrown
+    error into a rejection.
 
     ## Example
     ```javascript
@@ -61,7 +62,7 @@ def _wrapping(unit: Unit, call: Node) -> Hit | None:
         return None
     if name == "Promise" and argument.kind is Kind.FUNCTION:
         return _hand_made(call, argument)
-    if name == "Promise.resolve" and parent.kind is Kind.AWAIT:
+    if name == "Promise.resolve" and parent.kind is Kind.AWAIT and argument.kind is not Kind.CALL:
         message = f"{quote(argument.text)} is wrapped in a promise only to be awaited."
         return Hit(call, message, "Use the value directly, with `await` only if it may be a promise.")
     around = unit.function_around(call)

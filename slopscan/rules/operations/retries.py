@@ -48,9 +48,18 @@ def _is_retry_loop(loop: Node) -> bool:
     own = list(body.walk_until({Kind.LOOP, *DEFINITIONS}))
     if any(node.kind is Kind.TRY and _goes_round_on_failure(node, is_named, _awaited_flag(loop)) for node in own):
         return True
-    tests = (node for node in own if node.kind in (Kind.IF, Kind.CASE))
+    tests = [node for node in own if node.kind in (Kind.IF, Kind.CASE)]
+    if any(map(_leaves_on_any_error, tests)) and not is_named:
+        return False
     leaves = any(node.kind in (Kind.RETURN, Kind.BREAK) for node in own)
     return leaves and any(_tests_outcome(test, is_named) for test in tests)
+
+
+def _leaves_on_any_error(test: Node) -> bool:
+    is_failure = re.fullmatch(
+        r"err != nil|(Some\()?Err\(\w+\)\)?", test.text_of(Slot.CONDITION) or test.text_of(Slot.PATTERN)
+    )
+    return bool(is_failure) and any(last.kind is Kind.RETURN for last in test.statements()[:1])
 
 
 def _repeats_the_same(loop: Node, body: Node) -> bool:

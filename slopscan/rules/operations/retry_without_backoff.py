@@ -37,6 +37,7 @@ def retry_without_backoff(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Loops over items or pages; local work; prompts; failures that the next try cures at once, such as a name
     collision or an expired token; any loop that sleeps or waits, itself or through a function in its file; tests.
+    A helper that retries whatever it is handed is a hint.
 
     ## Example
     ```python
@@ -63,9 +64,12 @@ def retry_without_backoff(unit: Unit) -> Iterator[Hit]:
             if "tenacity" in unit.source.text and not re.search(r"wait|\*\*", retry.at.text):
                 yield Hit(retry.at, "Without `wait=`, tenacity tries again at once.", remedy)
         elif retry.code.contains(retry.at) and not _pauses(unit, retry) and not _is_cured_at_once(retry):
-            remote = next((call for call in retry.calls if call is not retry.at and _is_remote(unit, call)), None)
-            if remote:
+            calls = [call for call in retry.calls if call is not retry.at and _is_attempted(call)]
+            if remote := next((call for call in calls if _is_remote(unit, call)), None):
                 yield Hit(retry.at, f"{quote(remote.text)} is tried again as soon as it fails.", remedy)
+            elif handed := next((call for call in calls if _is_handed_in(unit, call)), None):
+                message = f"{quote(handed.text)} is tried again as soon as it fails. Does it call another system?"
+                yield Hit(retry.at, message, remedy, Level.HINT)
 
 
 def _pauses(unit: Unit, retry: Retry) -> bool:
@@ -81,16 +85,18 @@ def _is_cured_at_once(retry: Retry) -> bool:
     return any(_CURED_AT_ONCE.search(test.text) for test in tests)
 
 
-def _is_remote(unit: Unit, call: Node) -> bool:
-    """A function that the caller hands in counts too: a retry helper exists for remote calls."""
+def _is_attempted(call: Node) -> bool:
     region = call.enclosing(Kind.HANDLER, Kind.LOOP, Kind.FUNCTION)
-    if is_logging(call) or (region and region.kind is Kind.HANDLER):
-        return False
-    if _ON_A_CLIENT.search(callee(call)):
-        return True
+    return not is_logging(call) and not (region and region.kind is Kind.HANDLER)
+
+
+def _is_remote(unit: Unit, call: Node) -> bool:
+    is_named_so = _ON_A_CLIENT.search(callee(call)) or _REMOTE.fullmatch(spoken(called_name(call)))
+    return bool(is_named_so or http_method(call) or database_access(unit, call))
+
+
+def _is_handed_in(unit: Unit, call: Node) -> bool:
     head = call.text_of(Slot.CALLEE).partition(".")[0]
     is_run = called_name(call) in (head, "get", "run", "apply")
     around = (function for function in unit.functions if function.node.contains(call))
-    if is_run and any(head in one.parameter_names and "retr" in one.qualified_name.lower() for one in around):
-        return True
-    return bool(http_method(call) or database_access(unit, call) or _REMOTE.fullmatch(spoken(called_name(call))))
+    return is_run and any(head in one.parameter_names and "retr" in one.qualified_name.lower() for one in around)
