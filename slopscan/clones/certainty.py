@@ -34,7 +34,7 @@ def exact_level(copies: Sequence[Body]) -> Level:
         return Level.HINT
     if copies[0].role is Role.TEST:
         return Level.WARNING if copies[0].test_scope or not (is_pair and is_short) else Level.HINT
-    if not (all(map(_is_bound, copies)) or _are_overrides(copies)):
+    if not (all(map(_is_bound, copies)) or _are_overrides(copies) or (is_pair and _are_aliases(*copies))):
         return Level.ERROR
     if is_short or (copies[0].weight < _SIZEABLE and _are_namesakes(copies)):
         return Level.HINT if is_pair or all(body.may_override for body in copies) else Level.WARNING
@@ -117,6 +117,12 @@ def _are_overrides(copies: Sequence[Body]) -> bool:
     """Where members are reached without `this`, any override may be using its object. So may a Ruby mixin."""
     may_override = all(one.may_override or (one.language == "ruby" and one.owner) for one in copies)
     return copies[0].language not in _SPELL_OUT_SELF and may_override and _are_namesakes(copies)
+
+
+def _are_aliases(one: Body, other: Body) -> bool:
+    """Two methods of one type, of which an interface may demand both."""
+    are_neighbours = bool(one.owner) and (one.at.path, one.owner) == (other.at.path, other.owner)
+    return are_neighbours and (one.may_override or other.may_override or not (one.is_private or other.is_private))
 
 
 def _are_namesakes(copies: Sequence[Body]) -> bool:

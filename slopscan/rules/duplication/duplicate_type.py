@@ -31,8 +31,8 @@ def duplicate_type(repo: Repository) -> Iterator[Family[Record]]:
     ## Not reported
     Types with methods, fewer than three fields, or five under different names; `Props`, `Options` and the
     like, which each user owns; tests, examples, declaration files, per-platform twins, and types in
-    different packages. A pair with different bases, such as a schema and a model, or with under half of their
-    fields in common, is a hint.
+    different packages. A pair with different bases, such as a schema and a model, with fields of their own on
+    both sides, or with under half of their fields in common, is a hint.
 
     ## Example
     ```typescript
@@ -101,7 +101,8 @@ def _describe(kept: Sequence[Record], copies: Sequence[Record]) -> Hit:
 
 def _may_be_two_views(one: Record, other: Record) -> bool:
     shared, every = one.fields.keys() & other.fields.keys(), one.fields.keys() | other.fields.keys()
-    return one.bases != other.bases or 2 * len(shared) < len(every)
+    diverge = len(shared) < min(len(one.fields), len(other.fields))
+    return one.bases != other.bases or diverge or 2 * len(shared) < len(every)
 
 
 def _drift(original: Record, copy: Record) -> str:
