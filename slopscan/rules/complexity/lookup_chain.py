@@ -15,6 +15,7 @@ _CONVERSION = regex(r"Some|Ok|String\.from|\(\)\.(to_string|to_owned|into)")
 _PRINTS_A_RESULT = frozenset({"echo", "printf", "Write-Output"})
 _NAMED_CONSTANT = regex(r"(\w+\.)*[A-Z][A-Z\d_]+|([a-z]\w*\.)?([A-Z]\w*\.)+\w+")
 """`MAX`, `os.O_RDONLY` and `Color.Red`, but not `order.Status`."""
+_HAS_CLUMSY_TABLES = frozenset({"c", "cpp", "objc", "java"})
 _REMEDIES = {
     "rust": "Write one `match`, with a line for each value.",
     "bash": "Write one `case`, or look the value up in an associative array.",
@@ -33,6 +34,8 @@ class _Arm:
 @rule(Unit, item=21, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=6)
 def lookup_chain(unit: Unit) -> Iterator[Hit]:
     """Six or more `if` arms compare one subject with constants, and each only yields a constant.
+
+    It is a hint in C, C++, Objective-C and Java, where a table is no shorter, until there are twice as many.
 
     ## Why it matters
     It is a table written as control flow: longer to read, and impossible to list, reuse or check for gaps.
@@ -65,7 +68,11 @@ def lookup_chain(unit: Unit) -> Iterator[Hit]:
         arms = _run(node, unit.language.group)
         taken.update(arm.node for arm in arms)
         if len(arms) >= least:
-            yield Hit(node, f"{len(arms)} arms only map {quote(arms[0].subject)} to a constant.", remedy)
+            message = f"{len(arms)} arms only map {quote(arms[0].subject)} to a constant."
+            if unit.language.group in _HAS_CLUMSY_TABLES and len(arms) < 2 * least:
+                yield Hit(node, f"{message} Would a table be clearer?", remedy, Level.HINT)
+            else:
+                yield Hit(node, message, remedy)
 
 
 def _has_arms(first: Node, least: int) -> bool:

@@ -8,12 +8,13 @@ from slopscan.patterns import regex
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.definitions import Function
-from slopscan.syntax.queries import callee, name_words
+from slopscan.syntax.queries import name_words
 from slopscan.syntax.unit import Unit
 from slopscan.wording import counted, listed
 
 _LEAST_IN_FUNCTION = 5
 _LEAST_IN_FILE = 12
+_MOST_LINES_A_STATEMENT = 3
 _REPORTING = frozenset(
     "print log show display dump report render describe summary summarize summarise usage help banner debug trace"
     " status stats info warn main".split()
@@ -37,9 +38,9 @@ def low_density(unit: Unit) -> Iterator[Hit]:
     The few statements that do the work are hard to find, and every change has to be made around the rest.
 
     ## Not reported
-    Tests and examples. Functions whose job is to print, and the output of a command-line program. Forwarding in
-    overrides and in documented public API. Fewer than five pieces of ceremony in a function, or twelve in a file. A
-    function that is thin only through messages that may be for a user is a hint.
+    Tests and examples. Functions whose job is to print, and messages that may be for a user. Forwarding in overrides
+    and in documented public API. Fewer than five pieces of ceremony in a function, or twelve in a file. Functions
+    whose few statements are long.
 
     ## Example
     ```python
@@ -66,9 +67,8 @@ def low_density(unit: Unit) -> Iterator[Hit]:
     for function, measured in unit.once(tallies).items():
         tally = _without_what_is_wanted(unit, function, measured) if measured.ceremony else measured
         if _is_thin(tally, _LEAST_IN_FUNCTION, limit):
-            is_talk = _mostly_talks(function, tally)
-            message = _message(function.title, tally) + (" Does anyone need to read them all?" if is_talk else "")
-            yield Hit(function.node, message, _remedy(tally), Level.HINT if is_talk else None, key="function")
+            if unit.count_source_lines(function.node) <= _MOST_LINES_A_STATEMENT * tally.total:
+                yield Hit(function.node, _message(function.title, tally), _remedy(tally), key="function")
         else:
             work += tally.work
             ceremony.update(tally.ceremony)
@@ -91,17 +91,13 @@ def _without_what_is_wanted(unit: Unit, function: Function, tally: Tally) -> Tal
 
 
 def _is_for_output(function: Function, tally: Tally) -> bool:
+    """Whether its log lines may be meant for a user, unlike those that trace its steps or lie among other padding."""
     if not _REPORTING.isdisjoint(name_words(function.name)):
         return True
-    if len(tally.ceremony) > 1:
-        return False
-    return not tally.work or not function.name or not any("log" in callee(node).lower() for node in function.own_nodes)
-
-
-def _mostly_talks(function: Function, tally: Tally) -> bool:
-    """Whether it is thin only through log lines that may be meant for a user, unlike those that trace its steps."""
     others = sum(count for kind, count in tally.ceremony.items() if kind != LOG_LINE)
-    return others <= 1 and not _TRACES.search(function.node.text)
+    if not others and not (tally.work and function.name):
+        return True
+    return others * 2 < tally.ceremony[LOG_LINE] and not _TRACES.search(function.node.text)
 
 
 def _is_contract(unit: Unit, function: Function) -> bool:

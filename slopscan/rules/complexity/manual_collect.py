@@ -39,30 +39,32 @@ _INTERRUPTS = frozenset({Kind.AWAIT, Kind.YIELD, Kind.ASSIGN, Kind.ERROR, *EXITS
 _MAY_FAIL = regex(r"\?[;).,]|\btry\b")
 _MOST_BETWEEN = 2
 _MOST_LINES = 8
-_LOOKAHEAD = 300
 
 
 @rule(Unit, item=34, level=Level.HINT, languages=" ".join(_IDIOMS))
 def manual_collect(unit: Unit) -> Iterator[Hit]:
-    """An empty list is filled by a loop that does nothing but append to it, perhaps under one condition.
+    """An empty list is filled by a loop that only appends to it, perhaps under one condition, and is then returned.
 
     ## Why it matters
     The reader has to run the loop in their head to learn that it is a plain map or filter.
 
     ## Not reported
-    Loops that leave early, wait, read the list or do anything else; long ones; a list that grows further
-    afterwards; tests; and languages where the loop is the idiom, such as Go, C, C++ and Lua.
+    Loops that leave early, wait, read the list or do anything else; long ones; a list that is put to further
+    use; tests; and languages where the loop is the idiom, such as Go, C, C++ and Lua.
 
     ## Example
     ```python
-    names = []
-    for user in users:
-        if user.active:
-            names.append(user.name)
+    def active_names(users):
+        names = []
+        for user in users:
+            if user.active:
+                names.append(user.name)
+        return names
     ```
     Instead:
     ```python
-    names = [user.name for user in users if user.active]
+    def active_names(users):
+        return [user.name for user in users if user.active]
     ```
     """
     language = unit.language.group
@@ -97,7 +99,7 @@ def _starts_empty(loop: Node, name: str) -> bool:
 
 def _only_collects(loop: Node, append: Node, name: str) -> bool:
     mentions = sum(node.text == name for node in loop.walk() if node.kind in (Kind.NAME, Kind.MEMBER))
-    if mentions != 1 or _MAY_FAIL.search(loop.text) or _grows_later(loop, name):
+    if mentions != 1 or _MAY_FAIL.search(loop.text) or not _is_returned(loop, name):
         return False
     return not any(node.kind in _INTERRUPTS for part in append.children for node in part.walk_until({Kind.FUNCTION}))
 
@@ -139,6 +141,10 @@ def _receiver(node: Node) -> str:
     return node.text_of(Slot.LEFT) if node.kind is Kind.BINARY and node.operator == "<<" else ""
 
 
-def _grows_later(loop: Node, name: str) -> bool:
-    stop = min(loop.parent.stop if loop.parent else loop.stop, loop.stop + _LOOKAHEAD)
-    return any(_receiver(node) == name for node in loop.source.nodes[loop.stop : stop])
+def _is_returned(loop: Node, name: str) -> bool:
+    """Whether the next statement returns the list, as it is or through one call such as `sorted`."""
+    after = loop.next
+    value = after.get(Slot.VALUE) if after and after.kind is Kind.RETURN else after
+    if value and value.kind is Kind.CALL and value is not after:
+        return name in (value.text_of(Slot.ARGUMENT), value.children[0].text_of(Slot.OBJECT))
+    return value is not None and name in (value.text, value.text_of(Slot.OBJECT))

@@ -2,12 +2,13 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.rules.edits.idioms import shorten_branch, shorten_comparison, shorten_copy
 from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import quote, same_code
+from slopscan.syntax.queries import called_name, quote, same_code
 from slopscan.syntax.unit import Unit
 
 _LANGUAGES = "python javascript go rust java csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
@@ -17,19 +18,23 @@ _COERCES_BY_BRANCHING = frozenset({"ruby", "lua", "elixir", "c", "cpp", "objc", 
 _STRICT_BOOLEANS = frozenset({"go", "rust", "java"})
 """Elsewhere `x == true` also tells true from null or from a truthy value."""
 _OR = {"python": "or", "javascript": "||", "ruby": "||", "php": "?:"}
+_PREDICATE = regex(r"(?i)_*(is|has|can|should).*|.*(exists|with|includes|contains)|any|all|some|every|test|callable")
 
 
-@rule(Unit, item=6, level=Level.WARNING, languages=_LANGUAGES)
+@rule(Unit, item=6, level=Level.WARNING, languages=_LANGUAGES, one_per_file=True)
 def verbose_idiom(unit: Unit) -> Iterator[Hit]:
     """A branch spells out what its condition already is, as in `if c: return True else: return False`.
+
+    It is a hint where the short form is no plainer: when the branch turns a value into a boolean, negates a compound
+    condition or follows another guard, and for `x if x else y` and `x == false`.
 
     ## Why it matters
     The reader checks both arms only to find that they add nothing. Its kin are `c ? true : false`, `x == true`,
     `x if x else y`, returning null when `x` is null and `x` otherwise, and `[x for x in xs]`.
 
     ## Not reported
-    The last of a series of guards, arms that carry comments, conditions that bind a name or ask for the platform,
-    and comparisons with `true` in languages where they also rule out null. `x if x else y` is a hint.
+    The last of a series of boolean guards, arms that carry comments, conditions that bind a name or ask for the
+    platform, and comparisons with `true` in languages where they also rule out null.
 
     ## Example
     ```python
@@ -49,7 +54,7 @@ def verbose_idiom(unit: Unit) -> Iterator[Hit]:
         condition, outcomes = node.get(Slot.CONDITION), _outcomes(node)
         if condition and outcomes and (plain := _plain_form(unit, condition, *outcomes)) and _is_alone(unit, node):
             message = f"Both arms together only restate {quote(condition.text)}."
-            is_taste = outcomes[0].kind is not Kind.BOOLEAN and same_code(condition, outcomes[0])
+            is_taste = _follows_a_guard(node) or not _is_plainer(unit, condition, outcomes[0])
             yield Hit(
                 node,
                 f"{message} Would the short form read better?" if is_taste else message,
@@ -104,6 +109,31 @@ def _plain_form(unit: Unit, condition: Node, one: Node, other: Node) -> str:
     return quote(tested.text) if is_identity else ""
 
 
+def _is_plainer(unit: Unit, condition: Node, first: Node) -> bool:
+    """Whether the short form is clearly easier to read, given the value of the first arm."""
+    if first.kind is not Kind.BOOLEAN:
+        return not same_code(condition, first)
+    if not _is_true(first):
+        return condition.operator not in ("&&", "||")
+    return unit.language.group not in _COERCIONS or _is_boolean(condition)
+
+
+def _is_boolean(condition: Node) -> bool:
+    pending = [condition]
+    while pending:
+        part = pending.pop()
+        if part.operator in ("&&", "||"):
+            pending += part.children
+        elif part.operator not in _COMPARISONS and not _PREDICATE.fullmatch(called_name(part)):
+            return False
+    return True
+
+
+def _follows_a_guard(node: Node) -> bool:
+    earlier = (one for one in node.parent.children if one.next is node) if node.parent and node.is_statement else ()
+    return any(one.kind is Kind.IF and last.kind is Kind.RETURN for one in earlier for last in one.statements()[-1:])
+
+
 def _is_true(boolean: Node) -> bool:
     return boolean.text.lower().lstrip("$") in ("true", "yes")
 
@@ -137,10 +167,15 @@ def _comparisons_with_booleans(unit: Unit) -> Iterator[Hit]:
         # A Go map or a Java getter may yield a value of any type.
         is_dynamic = left is None or left.kind is Kind.INDEX or re.search(r"\.(get|Get|Value)\(", left.text)
         if left and not is_dynamic and not unit.is_test_code(test):
-            plain = left.text if _is_true(boolean) == (test.operator == "==") else f"!{left.text}"
-            message = f"{quote(test.text)} compares a boolean with a constant."
-            edit = shorten_comparison(unit, test, left, plain)
-            yield Hit(test, message, f"Write {_short(plain, 'the boolean itself')}.", edit=edit)
+            is_kept = _is_true(boolean) == (test.operator == "==")
+            plain = left.text if is_kept else f"!{left.text}"
+            yield Hit(
+                test,
+                f"{quote(test.text)} compares a boolean with a constant." + ("" if is_kept else " Would `!` do?"),
+                f"Write {_short(plain, 'the boolean itself')}.",
+                None if is_kept else Level.HINT,
+                edit=shorten_comparison(unit, test, left, plain),
+            )
 
 
 def _copying_comprehensions(unit: Unit) -> Iterator[Hit]:
