@@ -80,7 +80,8 @@ def _accepts(signature: Signature, call: FlagCall) -> bool:
 def boolean_trap(repo: Repository) -> Iterator[Hit]:
     """A call passes two or more bare booleans to a function of this repository.
 
-    Two that go to a function in the same file are a hint, in a language that cannot name its arguments.
+    In a language that cannot name its arguments, two are a hint if they go to a function in the same file, or to a
+    method of an interface, whose signature binds others.
 
     ## Why it matters
     Nobody can read `true, false` without opening the function, and swapping them raises no error.
@@ -106,13 +107,14 @@ def boolean_trap(repo: Repository) -> Iterator[Hit]:
         if fitting:
             target = min(fitting, key=lambda signature: signature.at.path != call.at.path)
             names = listed(f"`{target.parameters[place].name}`" for place in call.flags)
-            is_at_hand = target.at.path == call.at.path and len(call.flags) == 2 and call.language != "python"
+            is_tolerable = target.at.path == call.at.path or any(signature.is_abstract for signature in fitting)
+            is_slight = is_tolerable and len(call.flags) == 2 and call.language != "python"
             yield Hit(
                 call.at,
                 f"{call.text} passes {names} as bare booleans."
-                + (" Can a reader tell which is which?" if is_at_hand else ""),
+                + (" Can a reader tell which is which?" if is_slight else ""),
                 _REMEDIES.get(call.language, "Replace the flags with an options type or with enums that name them."),
-                Level.HINT if is_at_hand else None,
+                Level.HINT if is_slight else None,
                 related=[target.at],
                 key=call.name,
             )

@@ -1,4 +1,5 @@
 from collections.abc import Iterator
+from itertools import chain
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
@@ -6,7 +7,7 @@ from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import callee, quote
+from slopscan.syntax.queries import called_name, callee, quote
 from slopscan.syntax.unit import Unit
 
 _MIN_LINES = 8
@@ -15,10 +16,7 @@ _ACCESS = regex(
     r"|os\.Open|execute(Query)?|[qQ]uery(Row|Context)?|query_map|fetchall|fetch_all|openConnection|openStream)"
     r"|(.*\.)?(requests|httpx|axios|http|reqwest|blocking|session|\w*[cC]lient)\.([gG]et|[pP]ost|request|send|Do)"
 )
-_PARSING = regex(
-    r"(.*\.)?(loads?|safe_load|json|parse(Int|Float|Double|Long)?|Parse\w*|Atoi|Unmarshal|Decode|readValue|readTree"
-    r"|fromJson|from_str|from_slice|[sS]plit|strptime|fromisoformat|DictReader|findall|BeautifulSoup)"
-)
+_PARSING = regex(r"(.*\.)?(parse(Int|Float|Double|Long)|Parse(Int|Float)|Atoi|[sS]plit|strptime|fromisoformat|findall)")
 _DISPLAY = regex(r"print(ln)?|console\.(log|table|print)|fmt\.Print\w*|System\.out\.print\w*|(.*\.)?createElement")
 _PRINTS = regex(r"rint(ln!?|f|!)?\(|console\.")
 _HTML = regex(r"</(div|p|li|ul|td|tr|table|h[1-6]|span|b|a|body|html)>")
@@ -27,10 +25,17 @@ _ENTRY_POINT = regex(r"(?i)_*(main|run|cli|cmd|execute|handle$)|.*(command|cmd)$
 
 
 def _presentation(function: Function, calls: list[Node]) -> Node | None:
-    """Markup, or output that is laid out. A plain progress line is neither."""
+    """Rows of markup, or of output that is laid out. A spinner, an error notice or a progress line is neither."""
     markup = (node for node in function.node.walk() if node.kind is Kind.STRING and _HTML.search(node.text))
     output = (call for call in calls if _DISPLAY.fullmatch(callee(call)) and _LAYOUT.search(call.text))
-    return next(markup, None) or next(output, None)
+    return next((node for node in chain(markup, output) if _is_repeated(node)), None)
+
+
+def _is_repeated(node: Node) -> bool:
+    around = node.enclosing(Kind.LOOP, Kind.COMPREHENSION, Kind.FUNCTION)
+    if around and around.kind is Kind.FUNCTION:
+        return around.parent is not None and called_name(around.parent) in ("map", "forEach", "for_each")
+    return around is not None
 
 
 def _has_presentation(text: str) -> bool:
@@ -39,13 +44,14 @@ def _has_presentation(text: str) -> bool:
 
 @rule(Unit, item=33, level=Level.HINT, languages=MAIN_LANGUAGES)
 def mixed_levels(unit: Unit) -> Iterator[Hit]:
-    """One function reads from storage or the network, parses what it got, and lays it out for display.
+    """One function reads from storage or the network, picks the records apart, and lays them out for display.
 
     ## Why it matters
     None of the three can be tested, reused or changed without the other two.
 
     ## Not reported
-    Entry points, tests, short functions, progress messages, and components, which `god-component` judges.
+    Entry points, tests, short functions, progress messages, decoding in one call such as `json.loads`, and
+    components, which `god-component` judges.
 
     ## Example
     ```python
@@ -75,7 +81,7 @@ def mixed_levels(unit: Unit) -> Iterator[Hit]:
         calls = node.find(Kind.CALL)
         shown = _presentation(function, calls)
         access = shown and next((call for call in calls if _ACCESS.fullmatch(callee(call))), None)
-        parsing = access and next((call for call in calls if _PARSING.fullmatch(callee(call))), None)
+        parsing = access and next((one for one in calls if _PARSING.fullmatch(callee(one)) and _is_repeated(one)), None)
         if shown and access and parsing:
             yield Hit(
                 node,

@@ -1,5 +1,6 @@
 import re
 from collections.abc import Iterator
+from itertools import groupby
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
@@ -14,6 +15,9 @@ from slopscan.syntax.unit import Unit
 _LANGUAGES = "python javascript go rust java csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
 _HINT_MARGIN = 2
 _ALLOWANCE = 2
+_MARGIN_FOR_NAMES = 3
+_LONG_RUN = 4
+_MOST_BESIDE_OPTIONS = 5
 _NAMES_ARGUMENTS = frozenset({"python", "csharp", "kotlin", "scala", "php", "powershell"})
 _CALLED_BY_FRAMEWORK = regex(
     r"(?i)(^|[.:])(get|post|put|patch|delete|route|api_route|command|option|argument|callback|group|tool|fixture"
@@ -74,10 +78,26 @@ def _follows_base(method: Function) -> bool:
 def _weight(unit: Unit, function: Function, parameters: list[Node]) -> float:
     optional = sum(bool(one.get(Slot.VALUE)) or "?" in one.words for one in parameters)
     required = len(parameters) - optional
-    are_named = optional > required and unit.language.group in _NAMES_ARGUMENTS
+    are_named = required < optional and required <= _MOST_BESIDE_OPTIONS and unit.language.group in _NAMES_ARGUMENTS
     is_allowed_more = function.has(Trait.CONSTRUCTOR) or unit.language.group in ("c", "cpp", "objc")
     is_allowed_more |= _is_formula(parameters)
     return required + (0 if are_named else optional / 2) - _ALLOWANCE * is_allowed_more
+
+
+def _is_easily_swapped(unit: Unit, parameters: list[Node]) -> bool:
+    """Whether callers cannot name the arguments, or a run of required ones shares a type."""
+    types = (one.text_of(Slot.TYPE) for one in parameters if not one.get(Slot.VALUE))
+    has_a_run = any(name and len(list(run)) >= _LONG_RUN for name, run in groupby(types))
+    return has_a_run or unit.language.group not in _NAMES_ARGUMENTS
+
+
+def _level(unit: Unit, function: Function, parameters: list[Node]) -> Level | None:
+    excess = _weight(unit, function, parameters) - unit.thresholds["parameter-sprawl"]
+    is_built_by_name = function.has(Trait.CONSTRUCTOR) and unit.language.group in _NAMES_ARGUMENTS
+    least_for_hint, least = (-_HINT_MARGIN, 0) if _is_easily_swapped(unit, parameters) else (0, _MARGIN_FOR_NAMES)
+    if excess >= least and not is_built_by_name:
+        return Level.WARNING
+    return Level.HINT if excess >= least_for_hint else None
 
 
 def _is_formula(parameters: list[Node]) -> bool:
@@ -99,10 +119,12 @@ def _is_accepted(unit: Unit, function: Function) -> bool:
 
 @rule(Unit, item=22, level=Level.WARNING, languages=_LANGUAGES, threshold=8)
 def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
-    """A function requires eight or more positional parameters. Six is a hint.
+    """A function requires eight or more positional parameters that are easily swapped. Six is a hint.
 
-    An optional parameter counts as half of one, or not at all where most are optional and callers can name them.
-    Constructors, numerical routines, and functions in C and its kin are allowed two more.
+    They are easily swapped if callers cannot name them, or if four in a row have one type. Otherwise eight are a hint
+    and eleven a warning. An optional parameter counts as half of one, or not at all beside a few required ones where
+    callers can name it. Constructors, numerical routines, and functions in C and its kin are allowed two more, and a
+    constructor whose arguments can be named is at most a hint.
 
     ## Why it matters
     Callers must get a long order right, and two neighbours of one type can be swapped without any error.
@@ -128,14 +150,14 @@ def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
         if len(function.node.children) < limit - _HINT_MARGIN:
             continue
         parameters = positional(function)
-        weight = _weight(unit, function, parameters)
-        if weight < limit - _HINT_MARGIN or not function.name:
+        level = _level(unit, function, parameters)
+        if level is None or not function.name:
             continue
         holder = function.node.parent
         if unit.is_test_code(function.node) or (holder and holder.kind is Kind.PAIR) or _is_misread(function):
             continue
         if not (_is_dictated(unit, function, parameters) or _is_accepted(unit, function)):
-            is_over = weight >= limit
+            is_over = level is Level.WARNING
             yield Hit(
                 function.node,
                 f"{function.title} takes {len(parameters)} positional parameters."

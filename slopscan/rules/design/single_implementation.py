@@ -90,6 +90,8 @@ def _only_implementer(repo: Repository, contract: Contract) -> tuple[str, Locati
     declared = repo.find(LINEAGES, name)
     if not name or subtypes(repo, name) or not declared or any(one.is_test for one in declared):
         return None
+    if not any(method.owner == name for one in contract.methods for method in repo.find(SIGNATURES, one)):
+        return None
     if contract.language == "rust" and all(one.bases for one in declared):
         return None
     is_named_after = _is_named_after(name, contract)
@@ -112,8 +114,9 @@ def single_implementation(repo: Repository) -> Iterator[Hit]:
 
     ## Not reported
     A library's public API. A contract that a test double implements or a test names, since it may be mocked.
-    Interfaces of data only, callbacks, ports and plug-in points, extension traits, and a structural interface
-    that is declared by its consumer, away from the implementer, or in order to ask whether a value has a method.
+    Interfaces of data only or that are only extended, callbacks, ports and plug-in points, extension traits, and a
+    structural interface that is declared by its consumer, away from the implementer, or in order to ask whether a
+    value has a method.
 
     ## Example
     ```typescript

@@ -98,7 +98,7 @@ def _is_exempt(unit: Unit, function: Function) -> bool:
 
 @rule(Unit, item=5, level=Level.WARNING, languages=MAIN_LANGUAGES)
 def single_product_factory(unit: Unit) -> Iterator[Hit]:
-    """A factory can only ever make one type: it chooses among one option, or only calls the constructor.
+    """A factory can only make one type: it chooses among one option, or, as a hint, only calls the constructor.
 
     ## Why it matters
     It promises a choice that does not exist, and turns a misspelt option into a run-time error.
@@ -125,10 +125,13 @@ def single_product_factory(unit: Unit) -> Iterator[Hit]:
         node = function.node
         if node.stop - node.index > _MAX_NODES or not _is_maker(function):
             continue
-        product = _only_choice(function) or (_only_construction(unit, function) if _is_called_factory(function) else "")
+        choice = _only_choice(function)
+        product = choice or (_only_construction(unit, function) if _is_called_factory(function) else "")
         if product and product != function.owner_name and not _is_exempt(unit, function):
             yield Hit(
                 node,
-                f"The factory `{function.qualified_name}` can only ever make a `{product}`.",
+                f"The factory `{function.qualified_name}` can only ever make a `{product}`."
+                + ("" if choice else " Does anything replace it?"),
                 f"Construct `{product}` directly and delete the factory until there is a second product.",
+                None if choice else Level.HINT,
             )

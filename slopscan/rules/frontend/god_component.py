@@ -13,7 +13,6 @@ from slopscan.wording import counted
 
 _MIN_STATES = 2
 _SEVERAL_STATES = 5
-_MANY_STATES = 8
 _MIN_LOGIC = 0.2
 """Lines outside the markup, as a share of the threshold."""
 _NOT_A_VIEW = regex(r"use[A-Z]\w*|\w*Provider")
@@ -29,7 +28,7 @@ _REQUEST_IF_AWAITED = regex(r"(?i)(api|\w*(api|client|service|http))\.(?!parse|f
 def god_component(unit: Unit) -> Iterator[Hit]:
     """A long function component fetches data, holds state and renders, all by itself.
 
-    It is a warning with eight pieces of state, or with five at twice the length, and otherwise a hint.
+    It is a warning with five pieces of state at twice the length, and otherwise a hint.
 
     ## Why it matters
     No part can be read, tested or reused without the rest, and every change of state renders all of it.
@@ -73,7 +72,7 @@ def god_component(unit: Unit) -> Iterator[Hit]:
         markup = sum(unit.count_source_lines(one) for one in elements if not _only_provides(one))
         request = next(filter(_is_request, node.find(Kind.CALL)), None)
         if request and markup and lines - markup >= _MIN_LOGIC * limit:
-            is_clear = count >= (_SEVERAL_STATES if lines > 2 * limit else _MANY_STATES)
+            is_clear = count >= _SEVERAL_STATES and lines > 2 * limit
             yield Hit(
                 node,
                 f"{component.title} is {lines} lines long (limit {limit}): it fetches ({quote(callee(request))}, line "

@@ -19,7 +19,8 @@ _POSITIONAL_WORDS = frozenset(
 )
 """Things that are known by their place."""
 _EDITS = r"\w*([rR]emove|[dD]elete|[rR]eorder)\w*[(=]"
-_STATEFUL = r"<(?i:input(?![^>]*type=.(radio|checkbox))|textarea|select|details|video|audio)"
+_STATEFUL_TAGS = frozenset({"input", "textarea", "select", "details", "video", "audio"})
+_CONTROLS = frozenset({"value", "checked", "open"})
 _INERT_TAGS = frozenset({"option", "meta", "link", "source"})
 
 
@@ -29,7 +30,8 @@ def index_key(unit: Unit) -> Iterator[Hit]:
 
     ## Why it matters
     When a row is added, removed or moved, React gives its state, focus and typed text to a neighbour.
-    It is a hint when the rows hold no state and show no sign of an identity or of being edited.
+    It is a hint unless the items have an id, or the rows may hold state of their own: an uncontrolled field, or a
+    component in a list that is edited.
 
     ## Not reported
     Literal, constant, imported and fixed-length lists, the pieces of a split string, things that are known by
@@ -145,14 +147,21 @@ def _imported(unit: Unit) -> set[str]:
 
 
 def _has_stakes(unit: Unit, element: Node, row: Node, items: Node) -> bool:
-    """Whether its rows have an identity, can be removed, or may hold state of their own while the list changes."""
+    """Whether its rows have an identity, or may hold state of their own while the list changes."""
     item = re.escape(row.all(Slot.PARAMETER)[0].text_of(Slot.TARGET))
     held = {name for scope in row.ancestors() for name in unit.once(states).get(scope, {}).values()}
-    signs = rf"\b{item}\??\.(_?id|uuid|key|slug)\b|{_EDITS}|{_STATEFUL}"
+    if re.search(rf"\b{item}\??\.(_?id|uuid|slug)\b", row.text) or any(map(_is_uncontrolled, row.find(Kind.MARKUP))):
+        return True
     is_handed_over = element.text_of(Slot.NAME)[:1].isupper() and any(
         _is_item(attribute.get(Slot.VALUE), row) for attribute in element.all(Slot.ARGUMENT)
     )
-    return bool((is_handed_over and held & names_in(items)) or re.search(signs, row.text))
+    return is_handed_over and bool(held & names_in(items) or re.search(_EDITS, row.text))
+
+
+def _is_uncontrolled(element: Node) -> bool:
+    given = {pair.text_of(Slot.KEY): pair.text_of(Slot.VALUE) for pair in element.all(Slot.ARGUMENT)}
+    is_typed_in = not re.search("radio|checkbox|hidden|submit|button", given.get("type", ""))
+    return element.text_of(Slot.NAME).lower() in _STATEFUL_TAGS and is_typed_in and _CONTROLS.isdisjoint(given)
 
 
 def _is_item(value: Node | None, row: Node) -> bool:

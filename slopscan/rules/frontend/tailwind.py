@@ -11,15 +11,15 @@ from slopscan.wording import listed
 _NEEDS = (CLASS_LISTS, TAILWIND_LINKS)
 _MIN_COPIES = 3
 _SOUP_CHARACTERS = 200
-_COPIED_CHARACTERS = 400
-_COPIED_IN_ONE_FILE = 240
+_DESIGN_CHARACTERS = 90
+_COPIES_ACROSS_FILES = 5
 
 
 @rule(Repository, item=32, level=Level.WARNING, languages="javascript", needs=_NEEDS)
 def repeated_classes(repo: Repository) -> Iterator[Family[ClassList]]:
     """One long list of Tailwind classes is written three times or more, in any order.
 
-    It is a hint until the copies add up to 400 characters, or to 240 in one file.
+    It is a warning for a list of 90 characters that is written three times in one file or five in all, else a hint.
 
     ## Why it matters
     The copies are one design with no name, so a change of style reaches some of them and misses the rest.
@@ -54,11 +54,9 @@ def _describe(kept: Sequence[ClassList], copies: Sequence[ClassList]) -> Hit | N
     others = [found.at for found in (*kept, *copies[1:])]
     if len(others) + 1 < _MIN_COPIES:
         return None
-    length, by_file = len(copies[0].text), Counter(at.path for at in (copies[0].at, *others))
-    most = max(by_file.values())
-    is_clear = length * by_file.total() >= _COPIED_CHARACTERS or (
-        most >= _MIN_COPIES and length * most >= _COPIED_IN_ONE_FILE
-    )
+    by_file = Counter(at.path for at in (copies[0].at, *others))
+    is_frequent = max(by_file.values()) >= _MIN_COPIES or by_file.total() >= _COPIES_ACROSS_FILES
+    is_clear = is_frequent and len(copies[0].text) >= _DESIGN_CHARACTERS
     return Hit(
         copies[0].at,
         f"The classes {quote(copies[0].text)} are written {len(others) + 1} times; also at {listed(others)}."
