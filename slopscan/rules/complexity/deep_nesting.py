@@ -53,7 +53,8 @@ def deep_nesting(unit: Unit) -> Iterator[Hit]:
             continue
         guards = [level for level in levels if _could_exit_early(level)]
         is_over = _is_too_deep(levels, limit) or sum(map(_is_plain_test, guards)) >= limit
-        if is_over or _depth(levels) >= limit or len(guards) >= limit - 1:
+        could_be_flat = len(guards) >= (_LEAST_CONDITIONS if len(levels) >= limit else limit - 1)
+        if is_over or could_be_flat or _depth(levels) >= limit:
             yield Hit(
                 levels[-1],
                 f"{measured.function.title} nests {len(levels)} levels of branches and loops here."

@@ -10,14 +10,14 @@ from slopscan.syntax.unit import Unit
 
 _MARKED_GROWTH = 1.1
 _MANY_BRANCHES = 4
-_STEEP_GROWTH = 1.4
+_STEEP_GROWTH = 1.5
 
 
 @rule(Change, item=6, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=2)
 def erosion(change: Change) -> Iterator[Hit]:
     """The change adds two or more branches to a function that was already too complex.
 
-    It is a warning when it adds four, and two fifths to the cognitive complexity. Less is a hint.
+    It is a warning when it adds four or more, and raises the cognitive complexity by half. Less is a hint.
 
     ## Why it matters
     Each patch looks small, so a function that nobody can follow keeps growing, one special case at a time.
