@@ -29,7 +29,7 @@ class Alignment:
     swapped: list[tuple[Step, Step]]
     """The original's statement and the copy's, where the form is the same but names or values are not."""
     reworded: list[Step]
-    """Those of the shared statements that print or raise another message."""
+    """Those of the shared statements that print or raise a message which the original lacks."""
 
     @property
     def work(self) -> int:
@@ -45,14 +45,13 @@ class Alignment:
 
 def align(original: Body, copy: Body) -> Alignment:
     result = Alignment([], [], [], [], [])
+    wordings = {step.wording for step in original.steps}
     matcher = SequenceMatcher(None, original.codes, copy.codes, autojunk=False)
     for action, start, stop, copy_start, copy_stop in matcher.get_opcodes():
         old, new = original.steps[start:stop], copy.steps[copy_start:copy_stop]
         if action == "equal":
             result.shared.extend(new)
-            result.reworded.extend(
-                ours for theirs, ours in zip(old, new, strict=True) if ours.wording != theirs.wording
-            )
+            result.reworded.extend(step for step in new if step.wording not in wordings)
             continue
         for step in old:
             if twin := next((other for other in new if other.form == step.form), None):
@@ -75,7 +74,7 @@ def resembles(one: Body, other: Body) -> bool:
         return False
     if one.name and one.name.strip("_") == other.name.strip("_"):
         return True
-    if alignment.reworded and alignment.work < MIN_SHARED_WORK:
+    if len(alignment.reworded) > 1 and alignment.work < MIN_SHARED_WORK:
         return False
     if len(alignment.shared) >= _MIN_STEPS_IN_A_FAMILY or not are_one_family(one, other):
         return alignment.share >= _MIN_SHARE

@@ -53,7 +53,7 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
     is_slight = alignment.work < MIN_SHARED_WORK or (
         size < _SHORT_IF_EDITED and _is_bound(original) and _is_bound(copy)
     )
-    is_banner = bool(alignment.reworded) and _mostly_print(alignment.shared)
+    is_banner = len(alignment.reworded) >= (2 if is_renamed else 1) and _mostly_print(alignment.shared)
     if _are_excused(original, copy) or is_banner or (is_slight and not is_renamed):
         return Level.HINT
     # Where each does something that the other does not, they are two operations with a common frame.
