@@ -1,6 +1,7 @@
 """Plants disguised copies of real functions in their packages, and counts how many are found."""
 
 import argparse
+import filecmp
 import random
 import tempfile
 from collections import defaultdict
@@ -62,6 +63,7 @@ def _trials(package: Package, count: int, rng: random.Random) -> Iterator[tuple[
             for number, function in enumerate(rng.sample(population, min(count, len(population)))):
                 original = locate(function.node)
                 path = PurePosixPath(original.path).with_stem(f"planted{number}")
+                path = path.with_suffix(".ts") if function.language.regions else path
                 gained = rng.choice(lines) if kind == "edited" else None
                 (root / path).write_text(disguise(function, f"rewritten{number}", gained, rng), encoding="utf-8")
                 planted[str(path)] = original
@@ -87,8 +89,17 @@ def _found(root: Path, planted: dict[str, Location], everything: bool) -> set[st
     """The copies that share a warning or error with their original. In a change, it must land on a copy."""
     found = set()
     for finding in slopscan.scan(root=root, all=everything, select=_RULES).findings:
-        places = {(finding.path, finding.line), *((at.path, at.line) for at in finding.related)}
-        copies = {path for path, _ in places if path in planted and (planted[path].path, planted[path].line) in places}
+        places = [Location(finding.path, finding.line, finding.end_line), *finding.related]
+        copies = {
+            at.path
+            for at in places
+            if at.path in planted and any(_is_same(root, planted[at.path], one) for one in places)
+        }
         if finding.level is not Level.HINT and (everything or finding.path in planted):
             found |= copies
     return found
+
+
+def _is_same(root: Path, original: Location, cited: Location) -> bool:
+    """A finding cites only one of the files that a package ships twice."""
+    return original.line == cited.line and filecmp.cmp(root / original.path, root / cited.path, shallow=False)
