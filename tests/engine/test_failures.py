@@ -133,7 +133,7 @@ def test_eight_scans_at_once(repo):
 
 
 def test_a_fault_of_our_own_is_not_taken_for_findings(repo, monkeypatch, capsys):
-    monkeypatch.setattr(scan, "run_scan", lambda *_: refuse())
+    monkeypatch.setattr(scan, "scan_places", lambda *_: refuse())
     assert main(["--all", "--gate", "--root", str(repo.root)]) == 2
     assert "was not done" in capsys.readouterr().err
 
