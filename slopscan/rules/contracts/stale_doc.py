@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
+from slopscan.rules.contracts.documented import documented_names, mentions_parameters
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -10,27 +11,6 @@ from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
-_TAG = r"^[ \t*/-]*[@\\]param(?:\[[a-z, ]+\])?[ \t]+"
-_NAME = r"([A-Za-z_$][\w$]*)(?![\w$]|\.\w|\[\]\.)"
-_TAGS = {
-    "python": r"^\s*:param (?:[^:\n]* )?(\w+):",
-    "javascript": rf"{_TAG}(?:\{{.*?\}}+(?:\[\])?[ \t]+)?\[?{_NAME}",
-    "csharp": r"<param\s+name=\"@?(\w+)\"",
-    "ruby": rf"{_TAG}(?:\[.*?\][ \t]+)?{_NAME}",
-    "php": rf"{_TAG}[^$\n]*\$(\w+)(?![\w\[-])",
-    "lua": rf"^[ \t-]*@(?:param(?:\[.*?\])?|tparam(?:\[.*?\])? \S+)[ \t]+{_NAME}",
-    "swift": r"^\s*- [Pp]arameter (\w+):",
-    "powershell": r"(?i)^\s*\.parameter[ \t]+(\w+)",
-}
-_PATTERNS = {group: regex(pattern, re.MULTILINE) for group, pattern in _TAGS.items()}
-_JAVADOC = regex(_TAG + _NAME, re.MULTILINE)
-_MARKS = ("@param", "\\param", ":param", "<param", "@tparam", "Param", "PARAM", ".param", "- param", "Arg")
-_HEADING = regex(r"(?:# |- )?(?:Args|Arguments|Parameters|Params):?")
-_ENTRY = regex(r"(?:[-*] )?`?([A-Za-z_]\w*)`?(?: \(.*?\))?(?: ?:(?!/)| - )")
-_TYPE_FIRST = regex(r"(\w+) \((\w+)\):")
-_REMARKS = frozenset("none note notes example examples returns raises todo see warning self cls this".split())
-_OPENS_A_SENTENCE = frozenset("A An The the an optional Optional".split())
-"""A tag that goes straight into its description names no parameter."""
 _KEEPS_SIGNATURE = regex(r"(.*\.)?(staticmethod|classmethod|abstractmethod|lru_cache|cache|get|post|put|route)")
 _READS_ANY_ARGUMENTS = regex(r"\barguments\b|func_get_arg|\bDynamicParam\b")
 
@@ -40,6 +20,7 @@ _READS_ANY_ARGUMENTS = regex(r"\barguments\b|func_get_arg|\bDynamicParam\b")
     item=13,
     level=Level.WARNING,
     languages=f"{MAIN_LANGUAGES} csharp c cpp objc kotlin swift scala ruby php lua powershell",
+    one_per_file=True,
 )
 def stale_doc(unit: Unit) -> Iterator[Hit]:
     """A doc comment describes a parameter that the function does not have.
@@ -50,7 +31,8 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Functions that take any arguments, destructure them or leave them unnamed; the fields of an options object;
     decorators that may change the signature; the parameters of another overload or of a function that is
-    returned; parameters that are merely undocumented.
+    returned; parameters that are merely undocumented; an entry whose first word may be a type or the start of a
+    sentence, as in `@param String name` or `@param number of tries`.
 
     ## Example
     ```python
@@ -71,11 +53,13 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
         '''
     ```
     """
-    if not any(_mentions_parameters(comment.text) for comment in unit.comments):
+    if not any(mentions_parameters(comment.text) for comment in unit.comments):
         return
     for function in unit.functions:
         text = _doc_text(unit, function)
-        documented = _documented(unit.language.group, text) if _mentions_parameters(text) else []
+        if not mentions_parameters(text):
+            continue
+        documented = documented_names(unit.language.group, text, set(function.parameter_names))
         if not documented or not _has_fixed_signature(unit, function):
             continue
         overloads = [one for one in unit.functions if one.qualified_name == function.qualified_name]
@@ -84,8 +68,8 @@ def stale_doc(unit: Unit) -> Iterator[Hit]:
         # The overloads of a function often share one comment, and a factory may describe what it makes.
         kin = [*overloads, *(one for one in unit.functions if one.parent is function and _is_returned(one))]
         known = {_plain(unit, word) for one in kin for word in re.findall(r"[\w$]+", _signature(one))}
-        known |= {kind for kind, name in _TYPE_FIRST.findall(text) if name in known}
-        if stale := [name for name in documented if _plain(unit, name) not in known and name.lower() not in _REMARKS]:
+        known |= {one.text_of(Slot.TYPE).strip("*& ") for one in function.parameters}
+        if stale := [name for name in documented if _plain(unit, name) not in known]:
             actual = listed(f"`{one.text_of(Slot.TARGET)}`" for one in function.parameters) or "no parameters"
             yield Hit(
                 function.node,
@@ -98,10 +82,6 @@ def _is_returned(inner: Function) -> bool:
     outer = inner.parent.own_nodes if isinstance(inner.parent, Function) else []
     values = (node.get(Slot.VALUE) for node in outer if node.kind is Kind.RETURN)
     return any(value and (value is inner.node or value.text == inner.name) for value in values)
-
-
-def _mentions_parameters(text: str) -> bool:
-    return any(mark in text for mark in _MARKS)
 
 
 def _doc_text(unit: Unit, function: Function) -> str:
@@ -117,32 +97,6 @@ def _doc_text(unit: Unit, function: Function) -> str:
     if not doc or shares_line or re.search(r"@(callback|typedef|overload|event|function)\b", doc.text):
         return ""
     return doc.text
-
-
-def _documented(group: str, text: str) -> list[str]:
-    tagged = [name for name in _PATTERNS.get(group, _JAVADOC).findall(text) if name not in _OPENS_A_SENTENCE]
-    sections = _section_entries(text.split("\n")) if group in ("python", "go", "rust", "swift") else ()
-    return list(dict.fromkeys([*tagged, *sections]))
-
-
-def _section_entries(lines: list[str]) -> Iterator[str]:
-    """The names listed under `Args:`, an underlined `Parameters`, `# Arguments` or `- Parameters:`."""
-    start = next((number for number, line in enumerate(lines) if _HEADING.fullmatch(line.strip())), len(lines))
-    rest = [(len(line) - len(line.lstrip()), line.strip()) for line in lines[start + 1 :] if line.strip()]
-    if rest and set(rest[0][1]) == {"-"}:
-        rest = rest[1:]
-    elif rest and not rest[0][1].startswith(("-", "*")) and not _ENTRY.match(rest[0][1]):
-        return
-    for indent, line in rest:
-        if indent > rest[0][0]:
-            continue
-        entry = _ENTRY.match(line)
-        if indent < rest[0][0] or line.startswith(("#", "---")) or (entry and entry[1].lower() in _REMARKS):
-            return
-        if entry and (entry[1].islower() or entry[1][0].islower()):
-            yield entry[1]
-        elif line.endswith(":"):
-            return
 
 
 def _has_fixed_signature(unit: Unit, function: Function) -> bool:
