@@ -8,10 +8,12 @@ from msgspec import Raw, msgpack
 
 from slopscan.density.figures import FIGURES
 from slopscan.engine.claims import Claim, claim
+from slopscan.engine.copied_in import NOTICES
 from slopscan.engine.inventory import Entry
 from slopscan.engine.sites import SITES
 from slopscan.facts.collector import Collector, FileFacts
 from slopscan.facts.store import Packed
+from slopscan.project.imports.facts import IMPORTS
 from slopscan.rules.catalogue import all_rules
 from slopscan.rules.rule import Hit, Rule
 from slopscan.source.roles import Role, is_command_line, origin_from_text
@@ -88,4 +90,4 @@ def _rules_for(language: str) -> list[Rule[Unit]]:
 @cache
 def _collectors() -> list[Collector[Any]]:
     needed = (collector for rule in all_rules().values() for collector in rule.needs)
-    return list(dict.fromkeys([CLAIMS, SITES, FIGURES, *needed]))
+    return list(dict.fromkeys([CLAIMS, SITES, FIGURES, NOTICES, IMPORTS, *needed]))

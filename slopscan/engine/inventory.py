@@ -7,7 +7,7 @@ from slopscan.engine.scope import Scope
 from slopscan.project.packages import Packages
 from slopscan.settings import glob_matcher
 from slopscan.source.attributes import is_attributes_file, marked_roles, marked_roles_in
-from slopscan.source.roles import NOT_WRITTEN_HERE, Role, role_from_path
+from slopscan.source.roles import NOT_WRITTEN_HERE, Role, is_built_from_source, role_from_path
 from slopscan.source.tree import Tree
 from slopscan.syntax.languages import is_code, language_of
 
@@ -48,14 +48,16 @@ def take_inventories(scope: Scope) -> list[Inventory]:
     else:
         marked = marked_roles(scope.checkout.git, paths)
     is_excluded = glob_matcher(scope.settings.exclude)
-    roles = {path: _role(path, marked.get(path)) for path in paths}
+    roles = {path: _role(path, marked.get(path), paths) for path in paths}
     reasons = {path: role.value for path, role in roles.items() if role in NOT_WRITTEN_HERE}
     reasons |= dict.fromkeys(filter(is_excluded, paths), EXCLUDED)
     return [_inventory(tree, roles, reasons, marked) for tree in trees]
 
 
-def _role(path: str, marked: Role | None) -> Role:
+def _role(path: str, marked: Role | None, paths: set[str]) -> Role:
     role = role_from_path(path)
+    if role not in NOT_WRITTEN_HERE and is_built_from_source(path, paths):
+        role = Role.GENERATED
     return role if marked is None or (marked is Role.SOURCE and role not in NOT_WRITTEN_HERE) else marked
 
 

@@ -12,7 +12,8 @@ from slopscan.engine.assembly import blame_within, family_claims, one_per_file, 
 from slopscan.engine.baseline import Debt, Ledger, read_baseline, write_baseline
 from slopscan.engine.changes import Side, build_change
 from slopscan.engine.claims import Claim
-from slopscan.engine.inventory import take_inventories
+from slopscan.engine.copied_in import copied_in, set_aside
+from slopscan.engine.inventory import Inventory, take_inventories
 from slopscan.engine.judging import Verdict, judge
 from slopscan.engine.loading import Progress, code_version, load_facts
 from slopscan.engine.novelty import Novelty
@@ -85,16 +86,21 @@ def with_facts(scope: Scope, options: Options, work: Callable[[list[Side]], T]) 
     jobs = options.jobs or _processors()
     changed = frozenset(scope.after.changed_from(scope.before) if scope.before else ())
 
-    def load(store: Store) -> T:
-        numbers = load_facts(inventories, store, settings.thresholds, jobs, options.progress)
-        repos = [Repository(one.tree, store, own, settings) for one, own in zip(inventories, numbers, strict=True)]
-        for repo, other in zip(repos, reversed(repos), strict=True):
+    def load(store: Store, listed: list[Inventory]) -> list[Side]:
+        numbers = load_facts(listed, store, settings.thresholds, jobs, options.progress)
+        return [(Repository(one.tree, store, own, settings), one) for one, own in zip(listed, numbers, strict=True)]
+
+    def run(store: Store) -> T:
+        sides = load(store, inventories)
+        if copies := copied_in(sides):
+            sides = load(store, [set_aside(one, copies) for one in inventories])
+        for (repo, _), (other, _) in zip(sides, reversed(sides), strict=True):
             repo.focus = [path for path in repo.analysed if _is_in_scope(scope, changed, path)]
             repo.changed, repo.other = changed, other if scope.before else None
-        return work(list(zip(repos, inventories, strict=True)))
+        return work(sides)
 
     identity = f"{scope.checkout.root} {settings.thresholds} {code_version()}"
-    return with_store(identity if options.cache else None, load)
+    return with_store(identity if options.cache else None, run)
 
 
 def _scan(scope: Scope, sides: list[Side], names: set[str], baseline: list[Debt] | None) -> Result:

@@ -1,6 +1,7 @@
 """What a file is for, judged from its path and its text."""
 
 import re
+from collections.abc import Container
 from enum import StrEnum
 from functools import cache
 
@@ -66,7 +67,18 @@ _COMMAND_LINE_PHRASES = (
     *(f"{quote}{name}{quote}" for name in ("commander", "yargs", "inquirer", "@clack/prompts") for quote in "'\""),
     '"github.com/spf13/cobra"',
 )
-_COMPILER_OUTPUT = regex(r"\n//# sourceMappingURL=|\.__wbindgen_\w+|function __webpack_require__")
+_COMPILER_OUTPUT = regex(r"\n//[#@] sourceMappingURL=|\.__wbindgen_\w+|function __webpack_require__")
+# What TypeScript, Babel, esbuild, Rollup, webpack and Browserify write before any code of the author's.
+_PREAMBLE = regex(
+    r"(?:\s|#!.*|//.*|/\*(?s:.*?)\*/|['\"]use \w+['\"];?)*+(?:"
+    r"Object\.defineProperty\(exports, ?['\"]__esModule|exports\.__esModule ?="
+    r"|var __\w+ ?= ?(?:\(this ?&& ?this\.__|Object\.(?:create|defineProperty|getOwnPropertyNames)[;,])"
+    r"|var \w+ ?= ?require\(['\"]@babel/runtime/helpers/|function _(?:interopRequire\w+|typeof|classCallCheck)\("
+    r"|\(function \(global, factory\) \{\s+typeof exports === 'object' && typeof module !== 'undefined' \?"
+    r"|\(function webpackUniversalModuleDefinition"
+    r"|\(function\(f\)\{if\(typeof exports|\(function\(\)\{function r\(e,n,t\))"
+)
+_BUILT_FILE = regex(r"(.*/)?(?:lib|build|out|esm?|cjs)/(.*?)(?:\.d\.ts|\.js)")
 _HEADER_CHARACTERS = 1200
 _MINIFIED_LINE_LENGTH = 250
 
@@ -80,10 +92,21 @@ def role_from_path(path: str) -> Role:
 def origin_from_text(path: str, text: str) -> Role | None:
     """Whether a tool wrote this text."""
     is_script = path.endswith("js")
-    if _GENERATED_HEADER.search(_header(text)) or (is_script and _COMPILER_OUTPUT.search(text)):
+    if _GENERATED_HEADER.search(_header(text)) or (
+        is_script and (_PREAMBLE.match(text) or _COMPILER_OUTPUT.search(text))
+    ):
         return Role.GENERATED
     has_long_lines = len(text) > 1000 and len(text) / (text.count("\n") + 1) > _MINIFIED_LINE_LENGTH
     return Role.MINIFIED if has_long_lines and is_script else None
+
+
+def is_built_from_source(path: str, paths: Container[str]) -> bool:
+    """Whether it is one of a pair such as `lib/a.js` and `lib/a.d.ts`, which are what `src/a.ts` compiles to."""
+    built = _BUILT_FILE.fullmatch(path)
+    if not built:
+        return False
+    stem, source = path[: built.end(2)], f"{built[1] or ''}src/{built[2]}"
+    return f"{stem}.js" in paths and f"{stem}.d.ts" in paths and (f"{source}.ts" in paths or f"{source}.tsx" in paths)
 
 
 def is_command_line(text: str) -> bool:
