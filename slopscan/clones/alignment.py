@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 
 from slopscan.clones.bodies import MIN_SHARED_STEPS, Body
-from slopscan.clones.outline import Step
+from slopscan.clones.outline import Step, work_of
 from slopscan.clones.twins import are_one_family
 
 MIN_JACCARD = 0.4
@@ -33,8 +33,12 @@ class Alignment:
 
     @property
     def work(self) -> int:
-        """How many shared statements do more than move data, print or raise."""
-        return sum(step.works and not step.prints and step.label != "error" for step in self.shared)
+        return work_of(self.shared)
+
+    @property
+    def diverges(self) -> bool:
+        """Whether each does something that the other does not."""
+        return bool(self.swapped or (self.lacking and self.added))
 
     @property
     def share(self) -> float:

@@ -1,7 +1,7 @@
 """Runs of statements that were copied within a function, or between functions that otherwise differ."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -11,6 +11,7 @@ from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.groups import function_groups
 from slopscan.clones.mirrors import is_mirror
 from slopscan.clones.outline import Step, lines_of
+from slopscan.clones.reach import Reach
 from slopscan.clones.twins import are_siblings, are_twins, differ_in_types
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
@@ -83,11 +84,12 @@ WINDOWS = Collector("w", tuple[int, int, int], _collect, lambda fact: (str(fact[
 def block_groups(repo: Repository) -> list[list[Run]]:
     """For `repo.once`. Long runs are chosen before short ones, and no statement is in two groups."""
     clone_of = {body: group[0] for group in repo.once(function_groups) for body in group}
+    reach = repo.once(Reach)
     found: list[list[Run]] = []
     for window in repo.repeated_keys(WINDOWS):
         for comparable in _comparable(_places(repo, window)):
             for places, length in _stretches(comparable):
-                found += _extractable(places, length)
+                found += (circle for runs in _extractable(places, length) for circle in reach.circles(runs))
     claimed: set[tuple[Body, int]] = set()
     groups = []
     for group in sorted(found, key=_priority):
@@ -96,6 +98,12 @@ def block_groups(repo: Repository) -> list[list[Run]]:
             claimed.update(cell for run in free for cell in run.cells)
             groups.append(free)
     return groups
+
+
+def departures(runs: Sequence[Run]) -> int:
+    """How many statements have another message, outside variable or inner function in some of the places."""
+    columns = zip(*(run.steps for run in runs), strict=True)
+    return sum(len({(step.wording, step.outside) for step in column}) > 1 for column in columns)
 
 
 def _priority(runs: list[Run]) -> tuple[object, ...]:

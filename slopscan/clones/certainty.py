@@ -1,13 +1,13 @@
 """How sure it is that a reviewer would want copies merged. What is often written out on purpose is only a hint."""
 
 from collections.abc import Sequence
-from posixpath import basename
 
-from slopscan.clones.alignment import MIN_SHARED_WORK, align
-from slopscan.clones.blocks import Run
+from slopscan.clones.alignment import MIN_SHARED_WORK, Alignment, align
+from slopscan.clones.blocks import Run, departures
 from slopscan.clones.bodies import Body
-from slopscan.clones.outline import Step, lines_of
+from slopscan.clones.outline import Step, lines_of, work_of
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.source.roles import Role
 from slopscan.syntax.queries import name_words
 
@@ -17,12 +17,14 @@ _SHORT_IF_EDITED = 10
 _LONG = 14
 _LONG_BETWEEN_RELATIVES = 20
 _SMALL_EDIT = 2
+_MIN_WORK_IN_TWO_PLACES = 5
 _SIZEABLE = 30
 """A weight: that of about four ordinary statements."""
 _MIN_LINES_BETWEEN_RELATIVES = 12
 _MIN_LINES_IF_AWKWARD = 18
 _MAX_DEPARTING_SHARE = 0.35
 """Of the statements in a run: those with another message or outside variable, each of which needs a parameter."""
+_REVERSAL = regex(r"^(un|de|dis|en)(?=\w{4})")
 _SPELL_OUT_SELF = ("python", "javascript", "php", "rust")
 _LEFTOVER_WORDS = frozenset("v new old copy fixed improved enhanced backup alt".split())
 
@@ -48,6 +50,9 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
     are_relatives = is_renamed and _share_a_word(original, copy)
     if are_relatives and original.may_override and copy.may_override and original.owner == copy.owner:
         return Level.HINT if size < _LONG_BETWEEN_RELATIVES else Level.WARNING
+    lost_a_check = any(step.label.endswith("check") for step in (*alignment.lacking, *alignment.added))
+    if are_relatives and ((size < _SHORT_IF_EDITED and not lost_a_check) or _are_two_commands(original, copy, alignment)):
+        return Level.HINT
     if count > 2:
         return Level.WARNING
     is_slight = alignment.work < MIN_SHARED_WORK or (
@@ -56,8 +61,7 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
     is_banner = len(alignment.reworded) >= (2 if is_renamed else 1) and _mostly_print(alignment.shared)
     if _are_excused(original, copy) or is_banner or (is_slight and not is_renamed):
         return Level.HINT
-    # Where each does something that the other does not, they are two operations with a common frame.
-    diverges = bool(alignment.swapped or (alignment.lacking and alignment.added))
+    diverges = alignment.diverges
     edits = len(alignment.lacking) + len(alignment.added) + len(alignment.swapped)
     are_neighbours = is_renamed and original.at.path == copy.at.path
     if are_relatives and (are_neighbours or alignment.swapped):
@@ -69,10 +73,9 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
 
 
 def block_level(runs: Sequence[Run]) -> Level:
-    """A short run in two places may not repay a function, if it leaves early or opens two forms of one operation."""
+    """A short run in two places may not repay a function, if it does little, leaves early or is in relatives."""
     one, other, steps = runs[0].body, runs[1].body, runs[0].steps
-    columns = zip(*(run.steps for run in runs), strict=True)
-    departing = sum(len({(step.wording, step.outside) for step in column}) > 1 for column in columns)
+    departing = departures(runs)
     if departing > _MAX_DEPARTING_SHARE * len(steps):
         return Level.HINT
     if len(runs) > 2:
@@ -84,7 +87,8 @@ def block_level(runs: Sequence[Run]) -> Level:
     are_relatives = one is other or (one.at.path == other.at.path and _share_a_word(one, other))
     is_awkward = runs[0].leaves_early and not any(run.is_whole_body for run in runs)
     least = _MIN_LINES_IF_AWKWARD if is_awkward else _MIN_LINES_BETWEEN_RELATIVES if are_relatives else 0
-    return Level.HINT if len(steps) < _LONG and lines_of(steps) < least else Level.WARNING
+    is_slight = lines_of(steps) < least or work_of(steps) < _MIN_WORK_IN_TWO_PLACES
+    return Level.HINT if len(steps) < _LONG and is_slight else Level.WARNING
 
 
 def helper_level(copies: Sequence[Body]) -> Level:
@@ -92,8 +96,7 @@ def helper_level(copies: Sequence[Body]) -> Level:
     if len({body.at.path for body in copies}) > 2:
         return Level.WARNING
     one, other = copies[0], next(body for body in copies if body.at.path != copies[0].at.path)
-    are_back_ends = basename(one.at.path) == basename(other.at.path)
-    if are_back_ends or name_words(one.name) != name_words(other.name) or _are_excused(one, other):
+    if name_words(one.name) != name_words(other.name) or _are_excused(one, other):
         return Level.HINT
     is_importable = not (one.is_private and other.is_private)
     return Level.WARNING if is_importable or one.weight >= _SIZEABLE else Level.HINT
@@ -134,7 +137,15 @@ def _mostly_print(steps: Sequence[Step]) -> bool:
 
 
 def _share_a_word(one: Body, other: Body) -> bool:
-    return not set(name_words(one.name)).isdisjoint(name_words(other.name))
+    """Also with a prefix that reverses it, as `install` and `uninstall` do."""
+    ours, theirs = ({_REVERSAL.sub("", word) for word in name_words(body.name)} for body in (one, other))
+    return not ours.isdisjoint(theirs)
+
+
+def _are_two_commands(one: Body, other: Body, alignment: Alignment) -> bool:
+    """As `add_user` and `remove_user`: in a common frame, each has its own verb, action and messages."""
+    verbs_differ = name_words(one.name)[0] != name_words(other.name)[0]
+    return verbs_differ and alignment.diverges and len(alignment.reworded) > 1
 
 
 def _extends_name(one: Body, other: Body) -> bool:

@@ -45,7 +45,7 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
     wording: int
     """The hash of the messages that `code` masks."""
     outside: int
-    """The hash of the variables that `code` masks and that are not the function's own."""
+    """The hash of what else `code` leaves out: variables that are not the function's own, and inner functions."""
 
 
 @dataclass(frozen=True)
@@ -87,6 +87,11 @@ def outlines(unit: Unit) -> list[Outline]:
 
 def lines_of(steps: list[Step]) -> int:
     return max((step.end_line - steps[0].line + 1 for step in steps), default=0)
+
+
+def work_of(steps: list[Step]) -> int:
+    """How many do more than move data, print or raise."""
+    return sum(step.works and not step.prints and step.label != "error" for step in steps)
 
 
 def _wide_hash(text: str) -> int:
@@ -152,6 +157,7 @@ class _Outliner:
             elif index < inner_to:
                 self._add(node, inner := _Draft(node, 0))
                 self.whole += inner.form
+                draft.outside += (*inner.form, *inner.leaves, *inner.messages, *inner.outside)
             else:
                 if (node.slot is None and node.is_statement) or kind in _ARMS or (kind is Kind.IF and node.slot):
                     around.append(draft)

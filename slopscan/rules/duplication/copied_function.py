@@ -8,12 +8,13 @@ from slopscan.clones.alignment import align
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.certainty import exact_level, near_level, worded
 from slopscan.clones.differences import difference, group_differences
-from slopscan.clones.groups import function_groups, is_exact
+from slopscan.clones.groups import is_exact
 from slopscan.clones.mirrors import File, are_in_mirrored_folders, file_at, same_files
+from slopscan.clones.reach import Reach
 from slopscan.clones.records import RECORDS
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.rules.duplication.reach import family_of
+from slopscan.rules.duplication.parallel_files import families
 from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.source.roles import Role
 
@@ -34,7 +35,8 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body] | Family[File]
     Under eight statements, such a pair or one of test helpers is a hint. So is a short or neighbouring copy that
     is documented as deliberate or deprecated. Deprecated modules and mirrored folders are left alone. A file
     copied byte for byte is one finding: a warning if it is new or renamed, and otherwise a hint. Copies in
-    separate packages are at most a warning.
+    separate packages, extensions or skills are one hint for the pair of files. Outside a change, so are those in
+    different module systems, in files of one name, and in files or folders that share many functions.
 
     ## Example
     ```python
@@ -55,7 +57,7 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body] | Family[File]
     from billing.money import parse_amount
     ```
     """
-    yield from (family_of(repo, group, _describe_exact) for group in repo.once(function_groups))
+    yield from families(repo, _describe_exact, exact=True)
     for paths in dict.fromkeys(tuple(same_files(repo, path)) for path in repo.focus):
         if len(paths) > 1:
             yield Family([file_at(repo, path) for path in paths], partial(_describe_files, repo))
@@ -71,8 +73,9 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
     ## Not reported
     What `duplicate-function` leaves alone, and also tests, implementations of one method in sibling classes,
     functions of the same shape that call different things or use different values, and those that share
-    little but printing and guards. Two relatives, such as `add_slash` and `remove_slash`, that each do
-    something of their own are a hint unless they are long.
+    little but printing and guards. Relatives, such as `add_slash` and `remove_slash`, are a hint if they are
+    short with the same checks, or if each does something of its own. Long ones must also have their own verbs and
+    messages.
 
     ## Example
     ```python
@@ -99,7 +102,7 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
     from pricing import mean_price
     ```
     """
-    return (family_of(repo, group, _describe_near) for group in repo.once(function_groups))
+    return families(repo, _describe_near, exact=False)
 
 
 def _describe_files(repo: Repository, kept: Sequence[File], copies: Sequence[File]) -> Hit | None:
@@ -108,7 +111,8 @@ def _describe_files(repo: Repository, kept: Sequence[File], copies: Sequence[Fil
     if are_in_mirrored_folders(repo, original.path, copy.path):
         return None
     is_stray = basename(original.path) != basename(copy.path) and repo.role(copy.path) is not Role.TEST
-    level = Level.WARNING if is_stray or repo.changed else Level.HINT
+    is_in_reach = any(repo.once(Reach).ship_together(file.at.path, copy.path) for file in kept)
+    level = Level.WARNING if is_in_reach and (is_stray or repo.changed) else Level.HINT
     message = worded(f"This file is a copy of {original.path}, byte for byte.", level)
     related = [file.at for file in (*kept, *copies[1:])]
     return Hit(copy, message, f"Delete it and use {original.path}.", level, related)

@@ -1,11 +1,10 @@
 from collections.abc import Iterator, Sequence
 
-from slopscan.clones.blocks import WINDOWS, Run, block_groups
+from slopscan.clones.blocks import WINDOWS, Run, block_groups, departures
 from slopscan.clones.bodies import BODIES
 from slopscan.clones.certainty import block_level, worded
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.rules.duplication.reach import family_of
 from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.wording import counted
 
@@ -18,9 +17,10 @@ def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
     The run is one idea without a name, and each change to it must be made in every place.
 
     ## Not reported
-    Runs that only list data, rounds that follow each other, test set-up, examples, and functions already reported
-    as copies of each other. A run whose messages or outside variables differ much is a hint. So is a short one
-    in only two places, if it leaves early or both are in one function or in related ones.
+    Runs that only list data, rounds that follow each other, test set-up, examples, functions already reported as
+    copies of each other, and files that could not call each other. A run whose messages or outside variables differ
+    much is a hint. So is a short one in only two places, if it does little but assign, print and raise, if it
+    leaves early, or if both are in one function or in related ones.
 
     ## Example
     ```python
@@ -53,7 +53,7 @@ def duplicate_block(repo: Repository) -> Iterator[Family[Run]]:
     ```
     """
     for group in repo.once(block_groups):
-        yield family_of(repo, sorted(group, key=lambda run: not run.is_whole_body), _describe)
+        yield Family(sorted(group, key=lambda run: not run.is_whole_body), _describe)
 
 
 def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
@@ -63,7 +63,7 @@ def _describe(kept: Sequence[Run], copies: Sequence[Run]) -> Hit:
     holder = "the same function" if original.body is copy.body else original.body.title
     where = f"{holder} ({original.at}-{original.at.end_line})"
     remedy = "Move them into one function and call it from each place."
-    if original.is_whole_body:
+    if original.is_whole_body and not departures([*kept, *copies]):
         remedy = f"Call {original.body.title}, which does exactly this."
     message = f"These {len(copy.steps)} statements also stand in {where}{also}."
     level = block_level([*kept, *copies])

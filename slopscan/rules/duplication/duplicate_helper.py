@@ -4,9 +4,9 @@ from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.certainty import helper_level, worded
 from slopscan.clones.groups import exact_copies, is_substantial, keeping_order
 from slopscan.clones.mirrors import is_mirror
+from slopscan.clones.reach import Reach
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.project.packages import packages_of
 from slopscan.rules.rule import EVERY_LANGUAGE, Family, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.wording import listed
@@ -25,8 +25,8 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     Trivial helpers, those that print or load a module, methods that use their object or may override, functions
-    that read their own file's definitions, tests, examples, and copies in different packages. A mere pair is a
-    hint, unless it has one name and is either sizeable or already there to be imported.
+    that read their own file's definitions, tests, examples, and copies that could not import each other. A mere
+    pair is a hint, unless it has one name and is either sizeable or already there to be imported.
 
     ## Example
     ```python
@@ -45,13 +45,12 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
     from clock import now
     ```
     """
-    root = repo.once(packages_of).root
     seen: set[Body] = set()
     for body in filter(_is_helper, repo.facts(BODIES)):
         if body in seen or is_mirror(repo, body.at):
             continue
         copies = filter(_is_helper, exact_copies(repo, body))
-        group = [body, *(copy for copy in copies if root(copy.at.path) == root(body.at.path))]
+        group = repo.once(Reach).circles([body, *copies])[0]
         seen.update(group)
         if len({member.at.path for member in group}) > 1:
             yield Family(sorted(group, key=keeping_order), _describe)

@@ -2,11 +2,11 @@ from collections.abc import Iterator, Sequence
 
 from slopscan.clones.certainty import worded
 from slopscan.clones.mirrors import is_mirror
+from slopscan.clones.reach import Reach
 from slopscan.clones.records import MIN_FIELDS, RECORDS, Record
 from slopscan.clones.twins import differ_by_variant
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
-from slopscan.project.packages import packages_of
 from slopscan.rules.rule import MAIN_LANGUAGES, Family, Hit, rule
 from slopscan.syntax.queries import name_words
 from slopscan.wording import listed
@@ -61,9 +61,9 @@ def duplicate_type(repo: Repository) -> Iterator[Family[Record]]:
 
 
 def _redeclarations(repo: Repository, record: Record) -> Iterator[Record]:
-    root = repo.once(packages_of).root
+    reach = repo.once(Reach)
     for other in dict.fromkeys([*repo.find(RECORDS, record.name), *repo.find(RECORDS, record.shape)]):
-        reachable = other.language == record.language and root(other.at.path) == root(record.at.path)
+        reachable = other.language == record.language and reach.ship_together(other.at.path, record.at.path)
         if (
             reachable
             and other.at.path != record.at.path
