@@ -24,7 +24,7 @@ _ES_MODULE = regex(r"(?m)^(import|export)\s")
 _COMMONJS = regex(r"(?m)^((const|let|var|\}) .*\brequire\(|(module\.)?exports\b)")
 _TYPESCRIPT = frozenset({".ts", ".tsx", ".mts", ".cts"})
 _JAVASCRIPT = frozenset({".js", ".jsx", ".mjs", ".cjs"})
-_MANY_BETWEEN_FILES = 6
+_MANY_BETWEEN_FILES = 5
 _MANY_BETWEEN_FOLDERS = 12
 
 
