@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Callable
+from functools import cached_property
 from posixpath import dirname, join
 
 import msgspec
@@ -22,6 +23,8 @@ _MANIFESTS = {
 _JVM_APPLICATION = regex(
     r"spring-boot-maven-plugin|<packaging>war|com\.android\.application|id\W+(application|org\.springframework\.boot)\W"
 )
+_TEST_SCRIPT = regex(r'"test":\s*"(?!echo |exit )[^"]')
+_NODE_TEST = regex(r"((^|/)(tests?|__tests__|spec)/.*|[._-](test|spec))\.[cm]?[jt]sx?$")
 
 
 class Packages:
@@ -62,6 +65,17 @@ class Packages:
         if root not in self._internals:
             self._internals[root] = python_command_internals(self._tree, root)
         return path in self._internals[root]
+
+    def lacks_its_tests(self, path: str) -> bool:
+        """Whether the file's Node.js package has a script to run tests, but none of them is in the tree."""
+        root = self.root(path)
+        if root is None or not _TEST_SCRIPT.search(self._tree.read(join(root, "package.json")) or ""):
+            return False
+        return root not in self._tested_roots
+
+    @cached_property
+    def _tested_roots(self) -> set[str | None]:
+        return {self.root(path) for path in self._tree.ids if _NODE_TEST.search(path)}
 
     def _root(self, language: str, folder: str) -> str | None:
         if (language, folder) not in self._roots:

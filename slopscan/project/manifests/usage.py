@@ -52,6 +52,8 @@ def unused_among(repo: Repository, manifest: Manifest, names: list[str]) -> list
     files = [path for path in repo.paths if path.startswith(prefix)] if patterns else []
     if not any((language := language_of(path)) and language.group == manifest.language for path in files):
         return []
+    documents = [repo.read(path) or "" for path in files if path.endswith(".md")]
+    patterns = {name: pattern for name, pattern in patterns.items() if not _is_run_by(documents, name)}
     evidence = (path for path in files if not _NOT_EVIDENCE.search(path) and not format_of(path))
     for path, content in repo.tree.contents(evidence):
         if isinstance(content, bytes):
@@ -66,6 +68,12 @@ def unused_among(repo: Repository, manifest: Manifest, names: list[str]) -> list
 
 def _is_imported(repo: Repository, language: str, name: str, prefix: str) -> bool:
     return any(path.startswith(prefix) for key in import_keys(language, name) for path in repo.paths_with(IMPORTS, key))
+
+
+def _is_run_by(documents: list[str], name: str) -> bool:
+    """A document that only lists a dependency proves nothing, but one may give it as a command."""
+    command = re.compile(rf"(npx( -y)?|install -g|python3? -m) {re.escape(name)}(?![\w-])")
+    return any(name in text and command.search(text) for text in documents)
 
 
 def _is_implicit(repo: Repository, manifest: Manifest, name: str) -> bool:

@@ -26,7 +26,7 @@ _LOCK_FILE = regex(r"[.-]lock\.(json|yaml)$")
 _UNREAD_MENTIONERS = regex(
     r"(^|/)(Dockerfile[^/]*|Procfile|[Mm]akefile|[Jj]ustfile|entry_points\.txt|META-INF/services/[^/]+|bin/[^/.]+)$"
     r"|\.(vue|svelte|astro|pug|njk|twig|liquid|mako|htm|gohtml|templ|jsp|ftl|vm|fxml|xhtml|groovy|pro|s|S|y|in|tf"
-    r"|pyx|pxd|kv|qml|conf|service|spec|bicep|lalrpop|jsonc|graphql|feature|robot)$"
+    r"|pyx|pxd|kv|qml|conf|service|spec|bicep|lalrpop|jsonc|graphql|feature|robot|mdc|adoc)$"
 )
 
 

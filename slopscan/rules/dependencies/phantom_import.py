@@ -1,10 +1,12 @@
 from collections.abc import Iterator
 from difflib import get_close_matches
+from posixpath import join
 
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.patterns import regex
 from slopscan.project.imports.facts import IMPORTS, SURFACES, Import, package_name
+from slopscan.project.layout import folders_above
 from slopscan.project.manifests.distributions import distribution_of
 from slopscan.project.manifests.index import Manifests, package_folder
 from slopscan.project.resolution.faults import Fault, faults_in, former_home
@@ -17,6 +19,7 @@ from slopscan.wording import listed
 _INPUT_FOLDERS = frozenset({"fixtures", "__fixtures__", "__testfixtures__", "testdata", "templates", "template"})
 _TEST_RUNNERS = ("jest", "vitest", "mocha", "react-scripts", "ava", "tap", "@playwright/test", "pytest")
 _TEST_HELPER = regex(r"_*(test(s|ing)?_?)?(conftest|helpers?|harness|fixtures|support|common|base|utils?|tests?)")
+_TEST_SUPPORT = regex(r"(^|[./])_*(tests?|fixtures?|testdata)_*[./]")
 _BUILD_SCRIPTS = ("setup.py", "noxfile.py", "fabfile.py", "conanfile.py", "hatch_build.py")
 
 
@@ -30,7 +33,8 @@ def phantom_import(repo: Repository) -> Iterator[Hit]:
     ## Not reported
     Imports that are guarded against failure; path aliases, workspaces and virtual modules; files that are built
     or ignored by git; modules that make names at run time; packages in a lock file, or that a declared framework
-    brings along; build-tagged Go files; a Python suite's own helper, such as `harness`, that only tests import.
+    brings along; build-tagged Go files; a Python suite's own helper, such as `harness`, that only tests import;
+    outside a change, a test's missing fixtures, which distributions leave out.
     Packages are not judged in examples, in Java, or where the manifest is absent, computed or
     unreadable. The finding is a hint where a dependency's import name is unknown, or a Python package is used as an
     optional extra. In tests an undeclared package is a warning, or a hint if no test runner is declared either.
@@ -84,10 +88,20 @@ def _describe(repo: Repository, fault: Fault) -> Hit | None:
         is_augmented = bool(repo.paths_with(SURFACES, module))
         return _missing_name(repo, fault, fault.wanted.name) if fault.wanted.is_certain and not is_augmented else None
     if status is Status.MISSING:
+        if _may_be_unshipped(repo, fault.source):
+            return None
         message = f"`{module}` points into this repository, but there is no such module."
         return Hit(fault.at, message, "Correct the path, or add the module that it was meant to load.", key=fault.key)
     is_undeclared = status is Status.UNDECLARED and not _has_own_environment(repo, fault.source)
     return _undeclared(repo, fault) if is_undeclared else None
+
+
+def _may_be_unshipped(repo: Repository, one: Import) -> bool:
+    """A distribution often holds tests without their support. A change is made in a checkout, which has it all."""
+    if repo.other or repo.role(one.at.path) is not Role.TEST:
+        return False
+    is_distribution = any(join(folder, "PKG-INFO") in repo.paths for folder in folders_above(one.at.path))
+    return bool(_TEST_SUPPORT.search(one.module)) or (is_distribution and one.module.startswith("."))
 
 
 def _has_own_environment(repo: Repository, one: Import) -> bool:

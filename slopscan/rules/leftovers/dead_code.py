@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
-from slopscan.findings import Level
+from slopscan.findings import Level, Location
 from slopscan.patterns import regex
 from slopscan.project.imports.facts import IMPORTS, SURFACES
 from slopscan.project.packages import packages_of
@@ -16,9 +16,16 @@ from slopscan.project.references.dynamic import computed_names
 from slopscan.project.references.lineages import LINEAGES
 from slopscan.project.references.mentions import MENTIONS, mentioners
 from slopscan.rules.leftovers.compatibility import deprecates_anything, shims
-from slopscan.rules.leftovers.dead_modules import MODULES, is_never_loaded
+from slopscan.rules.leftovers.dead_modules import MODULES, is_behind_a_barrel, is_never_loaded
 from slopscan.rules.leftovers.public_methods import fellows, is_called_only_by_name
-from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judged, suspect, users
+from slopscan.rules.leftovers.unreferenced import (
+    Suspect,
+    affected,
+    can_be_judged,
+    may_serve_absent_tests,
+    suspect,
+    users,
+)
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -105,7 +112,7 @@ def _is_looked_up(unit: Unit, declared: Declared) -> bool:
 
 
 UNUSED_HERE = Collector("unused-here", Suspect, _collect, lambda found: found.keys)
-_NEEDS: list[Collector[Any]] = [UNUSED_HERE, MODULES, MENTIONS, LINEAGES, IMPORTS, SURFACES]
+DEAD_CODE_FACTS: list[Collector[Any]] = [UNUSED_HERE, MODULES, MENTIONS, LINEAGES, IMPORTS, SURFACES]
 
 
 def _dead_definitions(repo: Repository) -> list[Suspect]:
@@ -119,6 +126,12 @@ def _dead_definitions(repo: Repository) -> list[Suspect]:
     return dead
 
 
+def lies_in_dead_code(repo: Repository, at: Location) -> bool:
+    """Then deleting that code settles any other fault at this place."""
+    places = (found.at for found in repo.once(_dead_definitions))
+    return any(one.path == at.path and one.line <= at.line <= one.end_line for one in places)
+
+
 def _is_dead(repo: Repository, found: Suspect) -> bool:
     is_installed = found.reach is Reach.PUBLIC and repo.once(packages_of).is_inside_a_command(found.at.path)
     if is_installed and deprecates_anything(repo):
@@ -130,10 +143,12 @@ def _is_dead(repo: Repository, found: Suspect) -> bool:
     return not found.fellows or any(any(mentioners(repo, name, found.at.path)) for name in found.fellows)
 
 
-@rule(Repository, item=40, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=_NEEDS)
+@rule(Repository, item=40, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=DEAD_CODE_FACTS)
 def dead_code(repo: Repository) -> Iterator[Hit]:
     """Nothing refers to a private definition, or to an export, method or module of an application. In a change,
     this includes a definition in an untouched file whose last use was removed.
+
+    A JavaScript export is a hint where an `export *` passes it on, or its package's tests are not in the tree.
 
     ## Why it matters
     It is still read, searched, updated and imitated, and it hides which path really runs.
@@ -142,8 +157,8 @@ def dead_code(repo: Repository) -> Iterator[Hit]:
     A library's public API, and when unsure a package is a library; one that installs a command and shows no way
     to import it is an application. Entry points; decorated definitions; names and files that a framework looks
     for; methods that an outside base class or protocol could call; names that appear in a string, template,
-    configuration or generated file, or that match a computed name such as `"visit_" + kind`. Members of mixins,
-    one-line public methods, rows of a table of codes, helpers marked as for tests, tests of types, compiled
+    document, configuration or generated file, or that match a computed name such as `"visit_" + kind`. Members of
+    mixins, one-line public methods, rows of a table of codes, helpers marked as for tests, tests of types, compiled
     JavaScript and build-tagged Go. Unused compatibility shims are left to `unused-shim`.
 
     ## Example
@@ -160,12 +175,20 @@ def dead_code(repo: Repository) -> Iterator[Hit]:
         return sum(line.amount for line in lines)
     ```
     """
-    for found in _dead_definitions(repo):
+    for found in repo.once(_dead_definitions):
         what = f"the {found.noun}" if found.reach is Reach.PUBLIC else f"the private {found.noun}"
         where = " in this application" if found.reach is Reach.PUBLIC else ""
         is_orphaned = repo.other is not None and found.at.path not in repo.changed
+        doubt = _doubt(repo, found)
         yield Hit(
             found.at,
-            f"Nothing{where} refers to {what} `{found.name}`{' any more' if is_orphaned else ''}.",
+            f"Nothing{where} refers to {what} `{found.name}`{' any more' if is_orphaned else ''}.{doubt}",
             f"Delete `{found.name}` and whatever only it uses. If it was meant to be used, add the missing use.",
+            Level.HINT if doubt else None,
         )
+
+
+def _doubt(repo: Repository, found: Suspect) -> str:
+    if may_serve_absent_tests(repo, found):
+        return " Do its tests, which are not in the tree?"
+    return " Is it meant as part of what its index file offers?" if is_behind_a_barrel(repo, found) else ""

@@ -56,5 +56,14 @@ def is_never_loaded(repo: Repository, module: Suspect) -> bool:
     return any(_is_imported(repo, one) for one in repo.once(Layout).files_in(dirname(path)))
 
 
+def is_behind_a_barrel(repo: Repository, found: Suspect) -> bool:
+    """Whether it is a JavaScript export that another file passes on with `export *`."""
+    if found.language != "javascript" or found.reach is not Reach.PUBLIC or found.noun == "method":
+        return False
+    path, resolver = found.at.path, resolver_for(repo, found.language)
+    importers = repo.find(IMPORTS, module_name(path))
+    return any(one.module in resolver.surface(one.at.path).stars and path in resolver.loads(one) for one in importers)
+
+
 def _is_imported(repo: Repository, path: str) -> bool:
     return any(path in resolver_for(repo, one.language).loads(one) for one in repo.find(IMPORTS, module_name(path)))

@@ -23,7 +23,10 @@ _ENDS_PROCESS = {
     "bash": ("exit",),
 }
 _HOISTS_FUNCTIONS = frozenset({"javascript", "rust", "csharp", "php", "scala", "swift"})
-_DECLARED_AHEAD = regex(r"(export |pub |declare )*(type|use|import|macro_rules)\b|var [\w, ]+;?$|\?>")
+_DECLARED_AHEAD = regex(r"(export |declare )*(type|use|import)\b|var [\w, ]+;?$|\?>")
+_RUST_ITEM = regex(
+    r"(#\[.*\]\s*)*(unsafe )?(pub|const|static|type|use|mod|extern|struct|enum|union|trait|impl|macro_rules)\b"
+)
 _JUMPED_TO = regex(r"^\s*(['\w]+\s*:(?![:=])|::\w+::|case\b|#\s*(if|else|elif|endif))", re.MULTILINE)
 _MACRO = regex(r"[A-Z][A-Z\d_]{2,}\b")
 _SAYS_SO = regex(r"(?i)unreachable|not.?reach|never|no cover|\bAssertionError\b")
@@ -98,8 +101,9 @@ def _is_hoisted(unit: Unit, node: Node) -> bool:
         return node.text.startswith("trap")
     if unit.language.group not in _HOISTS_FUNCTIONS:
         return False
-    is_item = unit.language.group == "rust" and ("const" in node.words or "static" in node.words)
-    return is_item or node.kind in (Kind.FUNCTION, Kind.CLASS) or bool(_DECLARED_AHEAD.match(node.text))
+    if unit.language.group == "rust":
+        return bool(_RUST_ITEM.match(node.text)) or node.kind in (Kind.FUNCTION, Kind.CLASS, Kind.DECORATOR)
+    return node.kind in (Kind.FUNCTION, Kind.CLASS) or bool(_DECLARED_AHEAD.match(node.text))
 
 
 def _may_be_entered(unit: Unit, leaver: Node, later: list[Node]) -> bool:

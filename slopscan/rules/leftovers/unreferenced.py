@@ -11,6 +11,7 @@ from slopscan.facts.repository import Repository
 from slopscan.findings import Location
 from slopscan.patterns import regex
 from slopscan.project.imports.go import is_build_tagged
+from slopscan.project.packages import packages_of
 from slopscan.project.references.declared import Declared, Reach, is_default_export
 from slopscan.project.references.dynamic import module_patterns, patterns_for
 from slopscan.project.references.lineages import base_names, has_outside_ancestor
@@ -26,7 +27,7 @@ _NOT_A_PROGRAM = regex(
 )
 _COMPILED = regex(r"""defineProperty\(exports, ["']__esModule|exports\.__esModule =""")
 _TESTS_TYPES = regex(r"@ts-expect-error|expect(Not|Exact)?Type|assert_?[tT]ype|reveal_type|\$ExpectType")
-_PROSE = (".md", ".rst")
+_PROSE = (".md", ".mdc", ".rst", ".adoc")
 
 
 class Suspect(Struct, array_like=True, frozen=True):
@@ -95,6 +96,14 @@ def users(repo: Repository, found: Suspect) -> Iterator[str]:
         yield from (other for other in computers if _language(other) == found.language)
     for pattern in module_patterns(path) if found.reach is Reach.PUBLIC and found.noun != "method" else ():
         yield from repo.paths_with(MENTIONS, pattern)
+
+
+def may_serve_absent_tests(repo: Repository, found: Suspect) -> bool:
+    """JavaScript has no private import, so a module exports whatever its tests need."""
+    is_export = found.language == "javascript" and found.reach is Reach.PUBLIC
+    return (
+        is_export and found.noun not in ("module", "method") and repo.once(packages_of).lacks_its_tests(found.at.path)
+    )
 
 
 def _can_use(repo: Repository, other: str, found: Suspect) -> bool:

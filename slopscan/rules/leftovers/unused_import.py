@@ -27,6 +27,7 @@ _CODE_IN_COMMENT = regex(
 )
 _TYPE_EXPRESSION = regex(r"[\w.]+(\[.*\])?(\s*\|\s*[\w.]+(\[.*\])?)*", re.DOTALL)
 _GENERIC = regex(r"(\w+\.)*(_?[A-Z]\w*|list|dict|set|frozenset|tuple|type|deque|defaultdict)")
+_READS_SCOPE = regex(r"globals\(\)|(?<! in )locals\(\)")
 _PYTHON_FACADE = regex(r"(^|/)(__init__|_?compat\w*)\.py$|\.pyi$")
 _READ_BY_A_FRAMEWORK = regex(r"(^|/)(conftest|\w*settings\w*|base_class)\.py$|/settings/")
 _LOADED_FOR_EFFECT = regex(
@@ -43,7 +44,7 @@ _RUST_TYPES = frozenset(
 
 @rule(Unit, item=40, level=Level.WARNING, languages=MAIN_LANGUAGES)
 def unused_import(unit: Unit) -> Iterator[Hit]:
-    """A file imports a name and never uses it.
+    """A file, or a Python function, imports a name and never uses it.
 
     ## Why it matters
     It claims a dependency that is not there, and often marks work that was begun or removed by halves.
@@ -67,17 +68,40 @@ def unused_import(unit: Unit) -> Iterator[Hit]:
     print(json.dumps({}))
     ```
     """
-    uses = unit.once(imported_name_uses)
     is_judged = _IS_JUDGED[unit.language.group]
     for statement in unit.once(import_statements):
         for binding in () if statement.is_reexport or _may_probe(unit, statement) else statement.bindings:
             name = binding.local.partition(".")[0]
-            if name in uses or binding.name == STAR or name.startswith("_") or not is_judged(unit, statement, binding):
+            if _is_used(unit, statement, name) or binding.name == STAR or _is_set_aside(unit, statement, binding):
                 continue
-            if name not in unit.once(_mentioned) and not _is_excused(unit, statement, binding):
+            if (
+                is_judged(unit, statement, binding)
+                and name not in unit.once(_mentioned)
+                and not _is_excused(unit, statement, binding)
+            ):
                 message = f"`{binding.local}` is imported but never used."
                 edit = delete_import(unit, statement, binding)
                 yield Hit(binding.node, message, "Remove it from the import.", key=binding.local, edit=edit)
+
+
+def _is_used(unit: Unit, statement: Statement, name: str) -> bool:
+    """What a Python function imports is its own. If its file imports that too, `repeated-import` has the say."""
+    uses = unit.once(imported_name_uses).get(name, [])
+    function = statement.node.enclosing(Kind.FUNCTION) if uses and unit.language.group == "python" else None
+    if not function or name in unit.once(_imported_at_top):
+        return bool(uses)
+    return any(map(function.contains, uses))
+
+
+def _imported_at_top(unit: Unit) -> set[str]:
+    outer = (one for one in unit.once(import_statements) if not one.node.enclosing(Kind.FUNCTION))
+    return {binding.local.partition(".")[0] for one in outer for binding in one.bindings}
+
+
+def _is_set_aside(unit: Unit, statement: Statement, binding: Binding) -> bool:
+    """An underscore marks a name as unused, unless it is the private name that a Python module gave it."""
+    is_given = binding.name == binding.local != "_" and not statement.module.endswith(".")
+    return binding.local.startswith("_") and not (is_given and unit.language.group == "python")
 
 
 def _may_probe(unit: Unit, statement: Statement) -> bool:
@@ -125,7 +149,7 @@ def _is_file_excused(unit: Unit) -> bool:
 def _python(unit: Unit, statement: Statement, binding: Binding) -> bool:
     is_marked = binding.node.text.split() == [binding.local, "as", binding.local]
     is_facade = _PYTHON_FACADE.search(unit.path) or all(node.kind is Kind.IMPORT for node in unit.root.children)
-    if is_marked or is_facade or "globals()" in unit.source.text or "locals()" in unit.source.text:
+    if is_marked or is_facade or binding.local.startswith("__") or _READS_SCOPE.search(unit.source.text):
         return False
     imported = statement.module if binding.name == WHOLE else binding.name
     if is_always_there(statement.module.partition(".")[0]) and not _LOADED_FOR_EFFECT.search(imported):

@@ -11,10 +11,17 @@ from slopscan.patterns import regex
 from slopscan.project.packages import packages_of
 from slopscan.project.references.conventions import is_used_implicitly
 from slopscan.project.references.declared import Declared, Reach, is_published, is_used_here
-from slopscan.project.references.lineages import LINEAGES
-from slopscan.project.references.mentions import MENTIONS, mentioners, module_name, word_counts
+from slopscan.project.references.mentions import mentioners, module_name, word_counts
 from slopscan.rules.leftovers.compatibility import COMPATIBILITY, deprecates_anything, is_deprecation, old_names, shims
-from slopscan.rules.leftovers.unreferenced import Suspect, affected, can_be_judged, suspect, users
+from slopscan.rules.leftovers.dead_code import DEAD_CODE_FACTS, lies_in_dead_code
+from slopscan.rules.leftovers.unreferenced import (
+    Suspect,
+    affected,
+    can_be_judged,
+    may_serve_absent_tests,
+    suspect,
+    users,
+)
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
@@ -114,7 +121,7 @@ def unused_shims(repo: Repository) -> dict[Suspect, bool]:
     """Each with whether tests use it."""
     unused = {}
     for found in affected(repo, SHIMS):
-        if _may_have_outside_callers(repo, found):
+        if _may_have_outside_callers(repo, found) or may_serve_absent_tests(repo, found):
             continue
         callers = set()
         for path in users(repo, found):
@@ -123,11 +130,12 @@ def unused_shims(repo: Repository) -> dict[Suspect, bool]:
             if callers - {Role.TEST}:
                 break
         else:
-            unused[found] = bool(callers)
+            if not lies_in_dead_code(repo, found.at):
+                unused[found] = bool(callers)
     return unused
 
 
-@rule(Repository, item=39, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[SHIMS, MENTIONS, LINEAGES])
+@rule(Repository, item=39, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[SHIMS, *DEAD_CODE_FACTS])
 def unused_shim(repo: Repository) -> Iterator[Hit]:
     """An alias, wrapper or re-exporting file is kept "for compatibility", and nothing but tests uses it.
 
@@ -137,7 +145,8 @@ def unused_shim(repo: Repository) -> Iterator[Hit]:
     ## Not reported
     Shims that are still used, documented or listed in `__all__`. The public shims of a library, unless it is a
     Python command that deprecates nothing, or has no manifest. Methods that match an outside interface, and the
-    underscored methods that a Python library which deprecates keeps for outside subclasses.
+    underscored methods that a Python library which deprecates keeps for outside subclasses. JavaScript exports of a
+    package whose tests are not in the tree. Shims inside what `dead-code` reports.
 
     ## Example
     ```python

@@ -21,7 +21,7 @@ _WATCHES_LIFETIME = regex(
     r"(?i)weak_?(ref|map|set|key|value)|\bgc\b|ref_?count|garbage|finaliz(er|ation)|__del__|memory_?usage|tracemalloc"
 )
 _READS_SCOPE = regex(
-    r"\b(locals\b|vars\(\)|currentframe|_getframe|f_locals|(?<!\.)(eval|exec)\(|\.(eval|evaluate)\(['\"])"
+    r"\b((?<!['\"] in )locals\b|vars\(\)|currentframe|_getframe|f_locals|(?<!\.)(eval|exec)\(|\.(eval|evaluate)\(['\"])"
     r"|\n\s*#if\b"
 )
 _BENCHMARK = regex(r"(?<![a-z])bench|Bench")
@@ -47,8 +47,9 @@ def unused_variable(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Names that start with `_`; unpacked tuples, names beside a rest element, and the variables of loops, handlers
     and `with`; objects held to keep them alive; names that `locals()`, `eval` or a template may read; statements
-    that are there to raise or to be timed; type tests, examples and files that do not parse. In a test, the
-    unread result of a call is a hint.
+    that are there to raise or to be timed; type tests, examples, functions under `if __name__ == "__main__"` and
+    files that do not parse. A spare name picked from a call's result is a hint, unless it is the error. In a test,
+    so is any spare name, unread result or running total.
 
     ## Example
     ```python
@@ -69,14 +70,27 @@ def unused_variable(unit: Unit) -> Iterator[Hit]:
     for local in unread_locals(unit):
         if _is_leftover(unit, local):
             by_statement[local.statement].append(local)
-    for statement, found in by_statement.items():
+    for found in by_statement.values():
         name = found[0].name
         names = ", ".join(f"`{local.name.text}`" for local in found)
         message = f"{names} {'is' if len(found) == 1 else 'are'} assigned but never read."
-        if unit.is_test_code(statement) and _effect(found[0]):
-            yield Hit(name, f"{message} Should the test check it?", _remedy(found), Level.HINT, key=name.text)
-        else:
-            yield Hit(name, message, _remedy(found), key=name.text)
+        doubt = _doubt(unit, found)
+        yield Hit(name, message + doubt, _remedy(found), Level.HINT if doubt else None, key=name.text)
+
+
+def _doubt(unit: Unit, found: list[UnreadLocal]) -> str:
+    local = found[0]
+    if unit.is_test_code(local.statement):
+        is_gathered = any(write.operator == "+=" for write in local.writes)
+        return " Should the test check it?" if _effect(local) or is_gathered or _is_spare(found) else ""
+    drops_error = any(one.name.text in ("err", "error") or one.name.text.endswith("Error") for one in found)
+    return " Does that part of the result matter?" if _effect(local) and _is_spare(found) and not drops_error else ""
+
+
+def _is_spare(found: list[UnreadLocal]) -> bool:
+    """They come from a pattern whose other names are read."""
+    target = found[0].statement.get(Slot.TARGET)
+    return bool(target and target.kind is Kind.MAP and len(target.children) > len(found))
 
 
 def _effect(local: UnreadLocal) -> Node | None:
@@ -88,8 +102,7 @@ def _effect(local: UnreadLocal) -> Node | None:
 
 def _remedy(found: list[UnreadLocal]) -> str:
     local = found[0]
-    target = local.statement.get(Slot.TARGET)
-    if target and target.kind is Kind.MAP and len(target.children) > len(found):
+    if _is_spare(found):
         return "Use or check the value if that was meant. Otherwise remove it from the pattern, and keep the rest."
     what = "the assignment" if len(local.writes) == 1 else f"all {len(local.writes)} statements that set it"
     if effect := _effect(local):
@@ -114,7 +127,13 @@ def _is_leftover(unit: Unit, local: UnreadLocal) -> bool:
         or _is_unpacked_by_steps(local.statement)
         or _is_type_test(unit, local.statement)
         or _is_excused(unit, local)
+        or _is_demonstration(local.function)
     )
+
+
+def _is_demonstration(function: Node) -> bool:
+    """Defined only when its module is run as a script."""
+    return any(outer.kind is Kind.IF and "__main__" in outer.text_of(Slot.CONDITION) for outer in function.ancestors())
 
 
 def _may_be_read(local: UnreadLocal) -> bool:
@@ -123,6 +142,8 @@ def _may_be_read(local: UnreadLocal) -> bool:
     if _READS_SCOPE.search(local.function.text):
         return True
     in_template = re.compile(rf"([{{@$]\s*|%\(|\b(?i:from|join)\s+){re.escape(name)}\b")
+    if re.search(rf"""["']{re.escape(name)}["'] in locals""", local.function.text):
+        return True
     for node in scope.walk():
         if node.kind is Kind.STRING and in_template.search(node.text):
             return True

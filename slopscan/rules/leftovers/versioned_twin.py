@@ -11,14 +11,14 @@ from slopscan.project.packages import packages_of
 from slopscan.project.references.conventions import is_registered
 from slopscan.project.references.declared import declarations, published_nodes
 from slopscan.project.references.lineages import LINEAGES, subtypes
-from slopscan.project.references.mentions import MENTIONS
 from slopscan.project.references.signatures import SIGNATURES
 from slopscan.rules.leftovers.compatibility import deprecates_anything, is_deprecation
+from slopscan.rules.leftovers.dead_code import DEAD_CODE_FACTS, lies_in_dead_code
 from slopscan.rules.leftovers.unreferenced import can_be_judged
 from slopscan.rules.leftovers.unused_shim import SHIMS, unused_shims
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
-from slopscan.syntax.kinds import Kind, Trait
+from slopscan.syntax.kinds import Trait
 from slopscan.syntax.queries import called_name, locate, name_words
 from slopscan.syntax.unit import Unit
 
@@ -62,9 +62,9 @@ def _tells_age(name: str) -> bool:
     return not {"legacy", "old", "new"}.isdisjoint(name_words(name))
 
 
-def _is_a_branch_of(unit: Unit, plain_names: list[str], name: str) -> bool:
-    """The plain one chooses between it and another way, as for an old platform."""
-    plain = (function for function in unit.functions if function.name in plain_names and function.node.find(Kind.IF))
+def _is_called_by(unit: Unit, plain_names: list[str], name: str) -> bool:
+    """The plain one wraps it, or chooses between it and another way, as for an old platform."""
+    plain = (function for function in unit.functions if function.name in plain_names)
     return any(called_name(node) == name for function in plain for node in function.own_nodes)
 
 
@@ -73,7 +73,7 @@ def _collect(unit: Unit) -> Iterator[Versioned]:
         found = declared.definition
         if not found or not (names := _plain_names(declared.name)) or unit.is_test_code(found.node):
             continue
-        if found.has(Trait.INTERFACE) or _is_a_branch_of(unit, names, declared.name):
+        if found.has(Trait.INTERFACE) or _is_called_by(unit, names, declared.name):
             continue
         is_published = found.node in unit.once(published_nodes)
         if is_registered(found.node) or (is_published and is_deprecation(unit, declared.node)):
@@ -107,7 +107,7 @@ def _originals(repo: Repository, twin: Versioned) -> Iterator[tuple[str, Locatio
     item=39,
     level=Level.WARNING,
     languages=MAIN_LANGUAGES,
-    needs=[VERSIONED, SIGNATURES, LINEAGES, SHIMS, MENTIONS],
+    needs=[VERSIONED, SIGNATURES, SHIMS, *DEAD_CODE_FACTS],
 )
 def versioned_twin(repo: Repository) -> Iterator[Hit]:
     """A function or class such as `parse_v2` or `enhancedParse` stands beside `parse`.
@@ -119,9 +119,9 @@ def versioned_twin(repo: Repository) -> Iterator[Hit]:
 
     ## Not reported
     Versions of a protocol, format or route. The public API of a library that deprecates, where a second name is
-    how callers are kept working. One that the plain function falls back to. An `old`, `new` or `legacy` namesake
-    in another file, or in a project that deprecates. A pair of which one is an unused shim, which `unused-shim`
-    reports.
+    how callers are kept working. One that the plain function wraps or falls back to. An `old`, `new` or `legacy`
+    namesake in another file, or in a project that deprecates. A pair of which one is unused, which is left to
+    `unused-shim` or `dead-code`.
 
     ## Example
     ```python
@@ -142,7 +142,8 @@ def versioned_twin(repo: Repository) -> Iterator[Hit]:
         if not original or ((twin.is_published or _tells_age(twin.name)) and deprecates_anything(repo)):
             continue
         name, at = original
-        if not any(shim.at in (at, twin.at) for shim in repo.once(unused_shims)):
+        is_dead = lies_in_dead_code(repo, at) or lies_in_dead_code(repo, twin.at)
+        if not is_dead and not any(shim.at in (at, twin.at) for shim in repo.once(unused_shims)):
             is_subclass = any(one.at.path == twin.at.path and one.name == twin.name for one in subtypes(repo, name))
             yield Hit(
                 twin.at,

@@ -1,8 +1,9 @@
 from collections.abc import Iterator
 
 from slopscan.findings import Level
+from slopscan.patterns import regex
 from slopscan.project.imports.model import STAR, Statement
-from slopscan.project.imports.reading import import_statements
+from slopscan.project.imports.reading import import_statements, imported_name_uses
 from slopscan.rules.rule import Hit, rule
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -10,6 +11,7 @@ from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
 _RELOADING = ("reload(", "sys.modules", "resetModules", "isolateModules", "doMock", "require.cache")
+_RUNS_IN_PLACE = regex(r"@?(staticmethod|classmethod|property|dataclass|pytest\.|(mock\.)?patch)")
 
 
 @rule(Unit, item=3, level=Level.WARNING, languages="python javascript rust")
@@ -22,7 +24,8 @@ def repeated_import(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Imports whose counterpart at the top is conditional or only for types; files that reload modules; tests that
-    import a name again to see it patched or fail; functions whose source is shipped elsewhere by a decorator.
+    import a name again to see it patched or fail; decorated functions that import all they use, as they may run in
+    another interpreter.
 
     ## Example
     ```python
@@ -70,5 +73,15 @@ def _is_deliberate(unit: Unit, statement: Statement) -> bool:
         return node.enclosing(Kind.NAMESPACE) is not None
     if unit.is_test_code(node) and node.enclosing(Kind.WITH):
         return True
+    function = node.enclosing(Kind.FUNCTION)
     decorators = (one.text for outer in node.ancestors() for one in outer.all(Slot.DECORATOR))
-    return any(word in text for text in decorators for word in ("virtualenv", "component", "remote", "udf"))
+    return bool(function and not all(map(_RUNS_IN_PLACE.match, decorators)) and _is_self_contained(unit, function))
+
+
+def _is_self_contained(unit: Unit, function: Node) -> bool:
+    """It imports all that it uses, as a function must whose source is sent to another interpreter."""
+    statements = (one for one in unit.once(import_statements) if function.contains(one.node))
+    own = {binding.local.partition(".")[0] for one in statements for binding in one.bindings}
+    body = function.get(Slot.BODY) or function
+    uses = (use for name, found in unit.once(imported_name_uses).items() if name not in own for use in found)
+    return not any(body.contains(use) and use.kind is Kind.NAME for use in uses)

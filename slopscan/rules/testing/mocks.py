@@ -7,7 +7,7 @@ from slopscan.patterns import regex
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, callee
+from slopscan.syntax.queries import callee
 
 _OWNER = r"(?P<owner>[$@\w.]+)"
 _STUBS = [
@@ -15,7 +15,7 @@ _STUBS = [
     for pattern in (
         r"(?P<owner>[\w.]+)\.(return_value|side_effect) ?=",
         r"(?P<owner>[\w.]+) ?= ?[\w.]*Mock\(return_value",
-        r"patch\([\"'][\w.]*?(?P<owner>\w+)[\"']",
+        r"patch\([\"'][\w.]*?(?P<owner>\w+\.\w+)[\"']",
         rf"(patch\.object|spyOn|stub)\({_OWNER}, ?[\"'](?P<method>\w+)[\"']"
         r"(, ?return_value|\) ?\.(mock|returns|resolves|and))",
         r"(?P<owner>[\w.]+)( as [\w.]+)?\)? ?"
@@ -53,8 +53,7 @@ class Mocks:
 
     def receives(self, call: Node) -> bool:
         name = callee(call).replace(".Object.", ".")
-        is_patched = called_name(call) in self.functions and name.count(".") == 1
-        return name in self.functions or is_patched or name.partition(".")[0] in self.objects
+        return name in self.functions or name.partition(".")[0] in self.objects
 
 
 def mocks_of(test: Function) -> Mocks:
