@@ -24,6 +24,7 @@ _JVM_APPLICATION = regex(
     r"spring-boot-maven-plugin|<packaging>war|com\.android\.application|id\W+(application|org\.springframework\.boot)\W"
 )
 _TEST_SCRIPT = regex(r'"test":\s*"(?!echo |exit )[^"]')
+_TEST_FOLDER = regex(r'"test[^"]*":\s*"(?:[^"]* )?(?:\./)?(tests?/)')
 _NODE_TEST = regex(r"((^|/)(tests?|__tests__|spec)/.*|[._-](test|spec))\.[cm]?[jt]sx?$")
 
 
@@ -67,15 +68,17 @@ class Packages:
         return path in self._internals[root]
 
     def lacks_its_tests(self, path: str) -> bool:
-        """Whether the file's Node.js package has a script to run tests, but none of them is in the tree."""
-        root = self.root(path)
-        if root is None or not _TEST_SCRIPT.search(self._tree.read(join(root, "package.json")) or ""):
+        """Whether the file's Node.js package has a script to run tests, but lacks them or the folder it names."""
+        root = self.root(path) or ""
+        manifest = self._tree.read(join(root, "package.json")) or ""
+        if not _TEST_SCRIPT.search(manifest):
             return False
-        return root not in self._tested_roots
+        folders = tuple(join(root, name) for name in _TEST_FOLDER.findall(manifest))
+        return not any(self.root(test) == root and test.startswith(folders or "") for test in self._node_tests)
 
     @cached_property
-    def _tested_roots(self) -> set[str | None]:
-        return {self.root(path) for path in self._tree.ids if _NODE_TEST.search(path)}
+    def _node_tests(self) -> list[str]:
+        return list(filter(_NODE_TEST.search, self._tree.ids))
 
     def _root(self, language: str, folder: str) -> str | None:
         if (language, folder) not in self._roots:

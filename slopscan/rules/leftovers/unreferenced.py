@@ -25,7 +25,7 @@ _NOT_A_PROGRAM = regex(
     r"\.(d\.[cm]?ts|pyi|vue|svelte|astro|html?)$|(^|/)(testdata|_*\w*fixtures_*|magefiles|externals?)/"
     r"|test-d[./]|(?i:type[sd]?[._-]?(test|spec))|(^|/)magefile\.go$"
 )
-_COMPILED = regex(r"""defineProperty\(exports, ["']__esModule|exports\.__esModule =""")
+_COMPILED = regex(r"""defineProperty\(exports, ?["']__esModule|exports\.__esModule ?=""")
 _TESTS_TYPES = regex(r"@ts-expect-error|expect(Not|Exact)?Type|assert_?[tT]ype|reveal_type|\$ExpectType")
 _PROSE = (".md", ".mdc", ".rst", ".adoc")
 

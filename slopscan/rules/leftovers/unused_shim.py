@@ -23,7 +23,7 @@ from slopscan.rules.leftovers.unreferenced import (
     users,
 )
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
-from slopscan.source.roles import Role
+from slopscan.source.roles import Role, role_from_path
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import locate
@@ -105,6 +105,14 @@ def _may_have_outside_callers(repo: Repository, found: Suspect) -> bool:
     return root is not None and not (found.language == "python" and any(map(_COMMAND.search, manifests)))
 
 
+def _is_for_absent_tests(repo: Repository, found: Suspect) -> bool:
+    at = found.at
+    lines = (repo.read(at.path) or "").split("\n")[at.line - 1 : at.end_line]
+    if found.reach is Reach.PUBLIC and any(re.search(r"\btests\b", line) for line in lines):
+        return not any(role_from_path(path) is Role.TEST for path in repo.paths)
+    return may_serve_absent_tests(repo, found)
+
+
 def _means_a_namesake(repo: Repository, found: Suspect, other: str) -> bool:
     """Python reaches a module's function only through that module, and a shim often has its successor's name."""
     path, name = found.at.path, found.name
@@ -121,7 +129,7 @@ def unused_shims(repo: Repository) -> dict[Suspect, bool]:
     """Each with whether tests use it."""
     unused = {}
     for found in affected(repo, SHIMS):
-        if _may_have_outside_callers(repo, found) or may_serve_absent_tests(repo, found):
+        if _may_have_outside_callers(repo, found) or _is_for_absent_tests(repo, found):
             continue
         callers = set()
         for path in users(repo, found):
@@ -145,8 +153,8 @@ def unused_shim(repo: Repository) -> Iterator[Hit]:
     ## Not reported
     Shims that are still used, documented or listed in `__all__`. The public shims of a library, unless it is a
     Python command that deprecates nothing, or has no manifest. Methods that match an outside interface, and the
-    underscored methods that a Python library which deprecates keeps for outside subclasses. JavaScript exports of a
-    package whose tests are not in the tree. Shims inside what `dead-code` reports.
+    underscored methods that a Python library which deprecates keeps for outside subclasses. Public shims that may
+    serve tests which are not in the tree. Shims inside what `dead-code` reports.
 
     ## Example
     ```python
