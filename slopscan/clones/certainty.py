@@ -51,7 +51,8 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
     if are_relatives and original.may_override and copy.may_override and original.owner == copy.owner:
         return Level.HINT if size < _LONG_BETWEEN_RELATIVES else Level.WARNING
     lost_a_check = any(step.label.endswith("check") for step in (*alignment.lacking, *alignment.added))
-    if are_relatives and ((size < _SHORT_IF_EDITED and not lost_a_check) or _are_two_commands(original, copy, alignment)):
+    is_brief = size < _SHORT_IF_EDITED and not lost_a_check
+    if are_relatives and (is_brief or _are_two_commands(original, copy, alignment)):
         return Level.HINT
     if count > 2:
         return Level.WARNING
