@@ -69,8 +69,8 @@ class Reach:
         return bool(self._repo.changed) or len({self._dialect(one), self._dialect(other)} - {None}) < 2
 
     def _are_parallel(self, one: str, other: str) -> bool:
-        """Whether one file is a port or fork of the other, or lies in a folder that is."""
-        if self._repo.changed or one == other:
+        """Whether one file is a port of the other, or lies in a folder that is. A fork beside its original is none."""
+        if self._repo.changed or dirname(one) == dirname(other):
             return False
         if self._shared(*sorted((one, other))) >= _MANY_BETWEEN_FILES:
             return True

@@ -36,7 +36,7 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body] | Family[File]
     is documented as deliberate or deprecated. Deprecated modules and mirrored folders are left alone. A file
     copied byte for byte is one finding: a warning if it is new or renamed, and otherwise a hint. Copies in
     separate packages, extensions or skills are one hint for the pair of files. Outside a change, so are those in
-    different module systems, in files of one name, and in files or folders that share many functions.
+    different module systems, in files of one name, and in different folders that share many functions.
 
     ## Example
     ```python
