@@ -29,22 +29,12 @@ def assumed_successes(unit: Unit) -> Iterator[Hit]:
             continue
         verdict = _VERDICTS.get(default.text.strip("\"'").lower())
         if verdict and verdict.fullmatch(spoken(key := _key(lookup))) and not _is_meant(unit, lookup):
-            decides = _decides(lookup)
             yield Hit(
                 lookup,
-                f"{quote(lookup.text)} counts a missing `{key}` as success.{'' if decides else ' Is that safe?'}",
+                f"{quote(lookup.text)} counts a missing `{key}` as success. Is that safe?",
                 f"Treat a missing `{key}` as a failure.",
-                level=None if decides else Level.HINT,
+                level=Level.HINT,
             )
-
-
-def _decides(lookup: Node) -> bool:
-    """Whether the verdict is tested or is the function's answer, rather than being copied into a record."""
-    if lookup.parent and lookup.parent.kind is Kind.ASSIGN and (following := lookup.parent.next):
-        name = lookup.parent.text_of(Slot.TARGET)
-        return any(one.text == name for test in following.all(Slot.CONDITION) for one in test.walk())
-    holder = next((one for one in lookup.ancestors() if one.kind not in (Kind.UNARY, Kind.BINARY)), lookup)
-    return holder.kind in (Kind.IF, Kind.TERNARY, Kind.RETURN, Kind.ASSERT)
 
 
 def _key(lookup: Node) -> str:

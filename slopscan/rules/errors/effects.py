@@ -5,12 +5,13 @@ from slopscan.rules.errors.catches import is_value_used
 from slopscan.rules.errors.operations import names_clean_up, operation, spoken
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import callee
+from slopscan.syntax.queries import callee, dotted
 
 _WRITES = regex(
-    r"(save|write|upsert|commit|upload|publish|persist|charge|refund|migrate|deliver|send|reserve)\b.*|post|e?mail"
-    r"|dump|execute ?(many|script)|(append|copy) (file|item)( sync)?|insert( (\w+ )*(rows?|one|many|records?))?"
+    r"(save|upsert|commit|upload|publish|persist|charge|refund|migrate|deliver|send|reserve)\b.*|post|e?mail"
+    r"|execute ?(many|script)|insert( (\w+ )*(rows?|one|many|records?))?"
 )
+_FILE_WRITES = regex(r"write\b.*|dump|(append|copy) (file|item)( sync)?")
 _CHANGES = regex(r"(insert|update|put|patch|post|create|delete|remove|add|store)\b.*")
 _READS = regex(
     r"(get|list|load|read|find|fetch|query|select|search|count|check|ping|connect|open|init|exec|execute)\b.*"
@@ -31,6 +32,8 @@ def writes(call: Node) -> bool:
     name, owner = spoken(operation(call)), _owner(call)
     if is_passing(call):
         return False
+    if writes_a_file(call):
+        return "cache" not in spoken(dotted(call.get(Slot.ARGUMENT))).split()
     if _WRITES.fullmatch(name):
         first = call.get(Slot.ARGUMENT)
         return not (name == "insert" and first and first.kind is Kind.NUMBER)
@@ -38,6 +41,10 @@ def writes(call: Node) -> bool:
         return False
     is_command = _BACK_END.fullmatch(owner) and not (is_value_used(call) or _READS.fullmatch(name))
     return bool(_CHANGES.fullmatch(name) or _CHANGING_REQUEST.search(call.text) or is_command)
+
+
+def writes_a_file(call: Node) -> bool:
+    return _FILE_WRITES.fullmatch(spoken(operation(call))) is not None
 
 
 def is_passing(call: Node) -> bool:

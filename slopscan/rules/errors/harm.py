@@ -10,7 +10,6 @@ from slopscan.syntax.queries import called_name, callee, names_in, quote
 from slopscan.syntax.unit import Unit
 
 _STATE_SETTER = regex(r"set(?!Timeout|Interval)[A-Z]\w*")
-_JSON_READERS = frozenset({"json.load", "json.loads"})
 
 
 def is_bare(unit: Unit, catch: Catch) -> bool:
@@ -62,18 +61,12 @@ def _timers(unit: Unit) -> list[Node]:
 
 
 def second_net(catch: Catch) -> str:
-    """The failures that the author expects are already dropped by a typed handler beside or inside this one."""
-    handlers = catch.whole.find(Kind.HANDLER) if catch.form is Form.CLAUSE else []
+    """The failures that the author expects are already dropped by a typed handler beside this one."""
+    handlers = catch.whole.children if catch.form is Form.CLAUSE else ()
     for handler in (one for one in handlers if one.start < catch.node.start and one.get(Slot.TYPE)):
         if not any(handler.find(kind) for kind in (Kind.RAISE, Kind.CALL)):
             return f"Line {handler.line} already takes the expected errors, so this one hides bugs."
     return ""
-
-
-def nameable_error(catch: Catch) -> str:
-    """Python's JSON reader raises errors that are easy to name."""
-    is_json = any(callee(call) in _JSON_READERS for call in catch.own_calls)
-    return "Corrupt JSON and bugs pass unseen alike." if is_json else ""
 
 
 def overwritten(catch: Catch) -> str:

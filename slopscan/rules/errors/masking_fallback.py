@@ -11,7 +11,6 @@ from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort,
 from slopscan.rules.errors.harm import (
     lost_request,
     lost_write,
-    nameable_error,
     overwritten,
     second_net,
     takes_interrupts,
@@ -42,8 +41,9 @@ def masking_fallback(unit: Unit) -> Iterator[Hit]:
     The caller cannot tell an outage or a bug from an empty result. Returning `nil` for a non-nil error does the
     same, and so does `.get("ok", True)`, which takes a missing verdict for success.
 
-    It is a warning where the default stands for a request or a write, is an invented verdict or score, or is then
-    saved over the data; and for the same careless handlers as in `swallowed-error`. The rest is a hint.
+    It is a warning where the default stands for a write, passes for the answer to a request (null and false do not),
+    is an invented verdict or score, or is then saved over the data; and for the same careless handlers as in
+    `swallowed-error`. The rest is a hint.
 
     ## Not reported
     Handlers for a specific error; handlers that log or use the error, or whose result tells of the failure; a
@@ -170,8 +170,9 @@ def _harm(unit: Unit, catch: Catch, value: Node) -> str:
         return ""
     if is_nothing(value) and (catch.form is not Form.CLAUSE or unit.language.group == "swift"):
         return ""
-    lost = lost_write(catch) or lost_request(catch) or overwritten(catch)
-    return lost or _invented(unit, catch, value) or second_net(catch) or nameable_error(catch)
+    # Null tells the caller that there is no answer, which is all that a probe or an optional read has to say.
+    misleads = "" if is_nothing(value) else lost_request(catch) or _invented(unit, catch, value)
+    return lost_write(catch) or misleads or overwritten(catch) or second_net(catch)
 
 
 def _invented(unit: Unit, catch: Catch, value: Node) -> str:

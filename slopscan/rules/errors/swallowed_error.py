@@ -4,13 +4,13 @@ from slopscan.findings import Level
 from slopscan.rules.errors.broad import broad_catches
 from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_value_used, receiver
 from slopscan.rules.errors.defaults import is_default, is_nothing
+from slopscan.rules.errors.effects import writes, writes_a_file
 from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
 from slopscan.rules.errors.harm import (
     is_bare,
     is_repeated,
     lost_promise,
     lost_write,
-    nameable_error,
     second_net,
     stale_view,
     takes_interrupts,
@@ -39,9 +39,9 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     The caller carries on as if the work had succeeded, so the failure surfaces later and far from its cause.
     An empty `catch`, `.catch(() => {})`, `if err != nil {}`, `Err(_) => {}` and `suppress(Exception)` are all alike.
 
-    It is an error where a write, a send or the outcome of a promise is lost.
-    It is a warning for a bare `except:`, a request that fills a
-    view, Python's JSON reader, and a catch-all behind a handler for the expected errors. The rest is a hint.
+    It is an error where a save, a send or the outcome of a promise is lost. It is a warning for a write to a file, a
+    bare `except:`, a request that fills a view, and a catch-all beside a handler for the expected errors, unless it
+    guards a probe. The rest is a hint.
 
     ## Not reported
     Handlers for a specific error; a comment that gives the reason, which "ignore errors" does not; best-effort
@@ -147,7 +147,8 @@ def _harm(unit: Unit, catch: Catch) -> tuple[Level, str]:
         return (Level.WARNING if interrupts else Level.HINT), interrupts
     returns = (node for part in catch.guarded for node in part.walk_until({Kind.FUNCTION}) if node.type)
     if not any(_returns_a_result(catch, node) for node in returns) and (lost := lost_write(catch)):
-        return (Level.WARNING if _is_trial(catch) else Level.ERROR), lost
+        may_be_spare = _is_trial(catch) or all(map(writes_a_file, filter(writes, catch.own_calls)))
+        return (Level.WARNING if may_be_spare else Level.ERROR), lost
     if not is_repeated(unit, catch.whole) and (lost := lost_promise(catch)):
         return Level.ERROR, lost
     if catch.form is Form.CHECK and unit.language.group == "go":
@@ -155,7 +156,7 @@ def _harm(unit: Unit, catch: Catch) -> tuple[Level, str]:
             return Level.ERROR, "The code after it runs as if all were well."
         if any(called_name(call) == "Scan" for call in catch.calls):
             return Level.WARNING, "Rows go missing from the result."
-    evidence = interrupts or stale_view(unit, catch) or second_net(catch) or nameable_error(catch)
+    evidence = interrupts or stale_view(unit, catch) or ("" if _is_trial(catch) else second_net(catch))
     return (Level.WARNING if evidence else Level.HINT), evidence
 
 
