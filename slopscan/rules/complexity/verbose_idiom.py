@@ -2,13 +2,12 @@ import re
 from collections.abc import Iterator, Sequence
 
 from slopscan.findings import Level
-from slopscan.patterns import regex
 from slopscan.rules.edits.idioms import shorten_branch, shorten_comparison, shorten_copy
 from slopscan.rules.rule import Hit, rule
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, quote, same_code
+from slopscan.syntax.queries import quote, same_code
 from slopscan.syntax.unit import Unit
 
 _LANGUAGES = "python javascript go rust java csharp c cpp objc kotlin swift scala ruby php dart elixir lua powershell"
@@ -18,15 +17,11 @@ _COERCES_BY_BRANCHING = frozenset({"ruby", "lua", "elixir", "c", "cpp", "objc", 
 _STRICT_BOOLEANS = frozenset({"go", "rust", "java"})
 """Elsewhere `x == true` also tells true from null or from a truthy value."""
 _OR = {"python": "or", "javascript": "||", "ruby": "||", "php": "?:"}
-_PREDICATE = regex(r"(?i)_*(is|has|can|should).*|.*(exists|with|includes|contains)|any|all|some|every|test|callable")
 
 
-@rule(Unit, item=6, level=Level.WARNING, languages=_LANGUAGES, one_per_file=True)
+@rule(Unit, item=6, level=Level.HINT, languages=_LANGUAGES, one_per_file=True)
 def verbose_idiom(unit: Unit) -> Iterator[Hit]:
     """A branch spells out what its condition already is, as in `if c: return True else: return False`.
-
-    It is a hint where the short form is no plainer: when the branch turns a value into a boolean, negates a compound
-    condition or follows another guard, and for `x if x else y` and `x == false`.
 
     ## Why it matters
     The reader checks both arms only to find that they add nothing. Its kin are `c ? true : false`, `x == true`,
@@ -53,13 +48,10 @@ def verbose_idiom(unit: Unit) -> Iterator[Hit]:
     for node in (*unit.nodes(Kind.IF), *unit.nodes(Kind.TERNARY)):
         condition, outcomes = node.get(Slot.CONDITION), _outcomes(node)
         if condition and outcomes and (plain := _plain_form(unit, condition, *outcomes)) and _is_alone(unit, node):
-            message = f"Both arms together only restate {quote(condition.text)}."
-            is_taste = _follows_a_guard(node) or not _is_plainer(unit, condition, outcomes[0])
             yield Hit(
                 node,
-                f"{message} Would the short form read better?" if is_taste else message,
+                f"Both arms together only restate {quote(condition.text)}. Would the short form read better?",
                 f"Replace the branch with {plain}.",
-                level=Level.HINT if is_taste else None,
                 edit=shorten_branch(unit, node, *outcomes),
             )
     yield from _comparisons_with_booleans(unit)
@@ -109,31 +101,6 @@ def _plain_form(unit: Unit, condition: Node, one: Node, other: Node) -> str:
     return quote(tested.text) if is_identity else ""
 
 
-def _is_plainer(unit: Unit, condition: Node, first: Node) -> bool:
-    """Whether the short form is clearly easier to read, given the value of the first arm."""
-    if first.kind is not Kind.BOOLEAN:
-        return not same_code(condition, first)
-    if not _is_true(first):
-        return condition.operator not in ("&&", "||")
-    return unit.language.group not in _COERCIONS or _is_boolean(condition)
-
-
-def _is_boolean(condition: Node) -> bool:
-    pending = [condition]
-    while pending:
-        part = pending.pop()
-        if part.operator in ("&&", "||"):
-            pending += part.children
-        elif part.operator not in _COMPARISONS and not _PREDICATE.fullmatch(called_name(part)):
-            return False
-    return True
-
-
-def _follows_a_guard(node: Node) -> bool:
-    earlier = (one for one in node.parent.children if one.next is node) if node.parent and node.is_statement else ()
-    return any(one.kind is Kind.IF and last.kind is Kind.RETURN for one in earlier for last in one.statements()[-1:])
-
-
 def _is_true(boolean: Node) -> bool:
     return boolean.text.lower().lstrip("$") in ("true", "yes")
 
@@ -171,9 +138,8 @@ def _comparisons_with_booleans(unit: Unit) -> Iterator[Hit]:
             plain = left.text if is_kept else f"!{left.text}"
             yield Hit(
                 test,
-                f"{quote(test.text)} compares a boolean with a constant." + ("" if is_kept else " Would `!` do?"),
+                f"{quote(test.text)} compares a boolean with a constant. Would the short form read better?",
                 f"Write {_short(plain, 'the boolean itself')}.",
-                None if is_kept else Level.HINT,
                 edit=shorten_comparison(unit, test, left, plain),
             )
 
@@ -188,4 +154,5 @@ def _copying_comprehensions(unit: Unit) -> Iterator[Hit]:
         if value.kind is Kind.NAME and value.text == clause.text_of(Slot.TARGET) and "async" not in clause.words:
             plain = _short(f"list({clause.text_of(Slot.VALUE)})", "`list(…)`")
             edit = shorten_copy(unit, node, clause.get(Slot.VALUE))
-            yield Hit(node, f"{quote(node.text)} only copies its items.", f"Write {plain}.", edit=edit)
+            message = f"{quote(node.text)} only copies its items. Would the short form read better?"
+            yield Hit(node, message, f"Write {plain}.", edit=edit)

@@ -95,9 +95,21 @@ def _level(unit: Unit, function: Function, parameters: list[Node]) -> Level | No
     excess = _weight(unit, function, parameters) - unit.thresholds["parameter-sprawl"]
     is_built_by_name = function.has(Trait.CONSTRUCTOR) and unit.language.group in _NAMES_ARGUMENTS
     least_for_hint, least = (-_HINT_MARGIN, 0) if _is_easily_swapped(unit, parameters) else (0, _MARGIN_FOR_NAMES)
-    if excess >= least and not is_built_by_name:
+    if excess >= least and not is_built_by_name and not _is_called_by_name(unit, function):
         return Level.WARNING
     return Level.HINT if excess >= least_for_hint else None
+
+
+def _is_called_by_name(unit: Unit, function: Function) -> bool:
+    """Whether the file calls it, and names all but a few of the arguments each time."""
+    calls = [call for call in unit.nodes(Kind.CALL) if called_name(call) == function.name]
+    return bool(calls) and all(map(_names_its_arguments, calls))
+
+
+def _names_its_arguments(call: Node) -> bool:
+    arguments = call.all(Slot.ARGUMENT)
+    unnamed = sum(one.kind is not Kind.PAIR for one in arguments)
+    return unnamed < min(len(arguments), _LONG_RUN)
 
 
 def _is_formula(parameters: list[Node]) -> bool:
@@ -124,7 +136,7 @@ def parameter_sprawl(unit: Unit) -> Iterator[Hit]:
     They are easily swapped if callers cannot name them, or if four in a row have one type. Otherwise eight are a hint
     and eleven a warning. An optional parameter counts as half of one, or not at all beside a few required ones where
     callers can name it. Constructors, numerical routines, and functions in C and its kin are allowed two more, and a
-    constructor whose arguments can be named is at most a hint.
+    constructor whose arguments can be named is at most a hint. So is a function whose callers in its file name them.
 
     ## Why it matters
     Callers must get a long order right, and two neighbours of one type can be swapped without any error.

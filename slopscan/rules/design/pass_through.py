@@ -21,7 +21,6 @@ _REASON = regex(
 _ADAPTS_TYPES = regex(r"\b(is|asserts|TypeGuard|TypeIs)\b")
 _CONVERSION = regex(r"u?int\d*|float\d*|str|string|bool|byte|rune|list|set|tuple|dict")
 _ONE_BUILD = regex(r"^(//go:build|// \+build|#\s*if(def)? )", re.MULTILINE)
-_SELVES = ("self", "this", "$this", "Self")
 _HAS_CLOSED_PRIVATE_METHODS = frozenset({"java", "csharp", "kotlin", "swift", "scala", "php", "rust"})
 
 
@@ -95,11 +94,9 @@ def _has_a_purpose(unit: Unit, function: Function) -> bool:
     return is_explained or is_noted(unit, node) or (group == "go" and bool(_ONE_BUILD.search(unit.source.text)))
 
 
-@rule(Unit, item=5, level=Level.WARNING, languages=_LANGUAGES)
+@rule(Unit, item=5, level=Level.HINT, languages=_LANGUAGES)
 def pass_through(unit: Unit) -> Iterator[Hit]:
     """A private function only hands its arguments, unchanged, to another function.
-
-    A short name for a method of a field is a hint, and so is one for a method of another type in Java and C#.
 
     ## Why it matters
     It is one more name to learn and one more jump to make, with nothing at the end of it.
@@ -130,13 +127,8 @@ def pass_through(unit: Unit) -> Iterator[Hit]:
             continue
         if not _has_a_purpose(unit, function) and _is_only_called(unit, function):
             target = call.text_of(Slot.CALLEE)
-            receivers = [name for name in callee(call).split(".")[:-1] if name not in _SELVES]
-            is_field = callee(call).partition(".")[0] in _SELVES
-            is_shorthand = bool(receivers) and (is_field or unit.language.group in ("java", "csharp"))
             yield Hit(
                 function.node,
-                f"{function.title} only passes its arguments on to `{target}`."
-                + (" Does its name say more?" if is_shorthand else ""),
+                f"{function.title} only passes its arguments on to `{target}`. Does its name say more?",
                 f"Call `{target}` directly and delete `{function.name}`.",
-                Level.HINT if is_shorthand else None,
             )

@@ -101,13 +101,9 @@ def _only_implementer(repo: Repository, contract: Contract) -> tuple[str, Locati
     return None if may_be_a_lambda else (name, at)
 
 
-@rule(
-    Repository, item=5, level=Level.WARNING, languages=MAIN_LANGUAGES, needs=[CONTRACTS, LINEAGES, SIGNATURES, MENTIONS]
-)
+@rule(Repository, item=5, level=Level.HINT, languages=MAIN_LANGUAGES, needs=[CONTRACTS, LINEAGES, SIGNATURES, MENTIONS])
 def single_implementation(repo: Repository) -> Iterator[Hit]:
     """An interface, trait or abstract class has exactly one implementer.
-
-    It is a hint when their names share no word, or, outside Go, when the implementer only has the same methods.
 
     ## Why it matters
     Every change is made twice, and readers search for alternatives that do not exist.
@@ -141,13 +137,11 @@ def single_implementation(repo: Repository) -> Iterator[Hit]:
         readers = (repo.role(path) for path in mentioners(repo, contract.name, contract.at.path))
         if implementer and {Role.TEST, Role.GENERATED}.isdisjoint(readers):
             name, at = implementer
-            is_clear = _is_named_after(name, contract) and (contract.language == "go" or subtypes(repo, contract.name))
             yield Hit(
                 contract.at,
                 f"The {contract.noun} `{contract.name}` has one implementer, `{name}` ({at}), and no test double."
-                + ("" if is_clear else " Does it keep two parts of the code apart?"),
+                " Does it keep two parts of the code apart?",
                 f"Use `{name}` directly and remove `{contract.name}` until a second implementation exists.",
-                None if is_clear else Level.HINT,
                 related=[at],
                 key=contract.name,
             )

@@ -15,12 +15,13 @@ _SYNCHRONOUS = regex(
 )
 
 
-@rule(Unit, item=18, level=Level.WARNING, languages="javascript")
+@rule(Unit, item=18, level=Level.WARNING, languages="javascript", one_per_file=True)
 def needless_promise(unit: Unit) -> Iterator[Hit]:
     """A value that is already at hand is awaited or wrapped in a promise, or a promise is wrapped in another.
 
     ## Why it matters
     The reader looks for waiting that is not there, and a hand-made wrapper easily loses the rejection.
+    A spare `Promise.resolve` does no harm and is often a house style, so it is a hint.
 
     ## Not reported
     Tests, a bare `await Promise.resolve()` or `await null` that yields to other work, `Promise.resolve` in a
@@ -63,12 +64,12 @@ def _wrapping(unit: Unit, call: Node) -> Hit | None:
     if name == "Promise" and argument.kind is Kind.FUNCTION:
         return _hand_made(call, argument)
     if name == "Promise.resolve" and parent.kind is Kind.AWAIT and argument.kind is not Kind.CALL:
-        message = f"{quote(argument.text)} is wrapped in a promise only to be awaited."
-        return Hit(call, message, "Use the value directly, with `await` only if it may be a promise.")
+        message = f"{quote(argument.text)} is wrapped in a promise only to be awaited. Could it be one already?"
+        return Hit(call, message, "Use the value directly, with `await` only if it may be a promise.", Level.HINT)
     around = unit.function_around(call)
     if name == "Promise.resolve" and parent.kind is Kind.RETURN and around and around.has(Trait.ASYNC):
-        message = f"An `async` function already wraps its result, so {quote(call.text)} wraps it twice."
-        return Hit(call, message, "Return the value itself.")
+        message = f"An `async` function already wraps its result, so {quote(call.text)} wraps it twice. Is that meant?"
+        return Hit(call, message, "Return the value itself.", Level.HINT)
     return None
 
 
