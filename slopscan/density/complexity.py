@@ -20,8 +20,15 @@ class Complexity:
     """Paths through the function, counted as radon counts them."""
     cognitive: int = 0
     """Sonar's measure: each break in the flow costs one, and one more for each level that it is nested."""
+    sequences: int = 0
+    """The part of `cognitive` that comes from `&&` and `||`."""
     deepest: Sequence[Node] = ()
     """The first of the longest chains of nested branches and loops, outermost first."""
+
+    @property
+    def branching(self) -> int:
+        """The part of `cognitive` that comes from branches and loops."""
+        return self.cognitive - self.sequences
 
     @property
     def nesting(self) -> int:
@@ -56,9 +63,10 @@ def _measure(function: Function, inline: set[Node]) -> Complexity:
         if node.kind is Kind.ASSERT:
             assertion_stop = node.stop
         elif node.kind is Kind.BINARY:
-            result.cognitive += _starts_sequence(node)
+            result.sequences += _starts_sequence(node)
         elif node.kind in _NESTING:
             _add_structure(result, node, around)
+    result.cognitive += result.sequences
     return result
 
 

@@ -60,9 +60,9 @@ def test_a_hint_that_grows_into_a_warning_is_new(repo):
     def nested(depth):
         return "def f(a):\n" + "".join(f"{'  ' * n}  if a.n{n}:\n" for n in range(depth)) + "  " * depth + "  go()\n"
 
-    repo.commit({"a.py": nested(4)}).write({"a.py": nested(5)})
-    assert repo.found(select="deep-nesting") == [("deep-nesting", "a.py", 6)]
-    repo.commit().write({"a.py": nested(6)})
+    repo.commit({"a.py": nested(4)}).write({"a.py": nested(7)})
+    assert repo.found(select="deep-nesting") == [("deep-nesting", "a.py", 8)]
+    repo.commit().write({"a.py": nested(8)})
     assert repo.found(select="deep-nesting") == []
 
 

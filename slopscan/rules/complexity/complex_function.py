@@ -11,13 +11,14 @@ from slopscan.syntax.unit import Unit
 
 @rule(Unit, item=6, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=30)
 def complex_function(unit: Unit) -> Iterator[Hit]:
-    """A function is long and tangled: a cognitive complexity over 30 in 130 lines, of 60 in 65, or over 90 in any.
+    """A function has a cognitive complexity over 30.
 
     ## Why it matters
     Each branch costs one, and one more for every level that it is nested. Past 30, nobody can keep the paths in
-    mind or test them all, and each edit adds another special case. A shorter function over 30 is a hint. So is one
-    of under 210 lines whose branches are barely nested, or are mostly checks that leave. The threshold sets the 30,
-    and the other complexities scale with it.
+    mind or test them all, and each edit adds another special case.
+
+    It is a warning where branches and loops alone, without `&&` and `||`, score half as much again, and there are 50
+    statements, or 110 if the branches are barely nested or are mostly checks that leave. The rest is a hint.
 
     ## Not reported
     Flat runs of checks, flat dispatch with one short arm for each case, and tests. An inner function counts anew.

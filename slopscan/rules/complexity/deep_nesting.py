@@ -5,23 +5,24 @@ from slopscan.density.complexity import complexities
 from slopscan.findings import Level
 from slopscan.rules.complexity.tangles import is_tangled
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
-from slopscan.syntax.kinds import EXITS, Kind, Slot, Trait
+from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
-_LEAST_CONDITIONS = 3
+_MARGIN_FOR_A_WARNING = 2
+_LEAST_GUARDS = 3
 _LEAST_GUARDS_TO_NAME = 2
 _LONGEST_EXIT = 2
 
 
 @rule(Unit, item=15, level=Level.WARNING, languages=EVERY_LANGUAGE, threshold=5)
 def deep_nesting(unit: Unit) -> Iterator[Hit]:
-    """Branches and loops are nested six deep, or five deep for want of early exits alone.
+    """Branches and loops are nested seven deep. Five is a hint.
 
     ## Why it matters
-    To follow the innermost line, a reader must hold every condition around it in mind. Other nests of five are a
-    hint, and so are four that could all be early exits. A `switch` does not count towards a warning.
+    To follow the innermost line, a reader must hold every condition around it in mind. Four that could all be early
+    exits are a hint too. A `switch` does not count towards a warning.
 
     ## Not reported
     `else if` chains, which stay at one level, `try` and `with` blocks, and loops directly inside loops, as over
@@ -52,9 +53,9 @@ def deep_nesting(unit: Unit) -> Iterator[Hit]:
         if not levels or len(levels) < limit - 1 or unit.is_test_code(levels[-1]) or is_tangled(unit, measured):
             continue
         guards = [level for level in levels if _could_exit_early(level)]
-        is_over = _is_too_deep(levels, limit) or sum(map(_is_plain_test, guards)) >= limit
-        could_be_flat = len(guards) >= (_LEAST_CONDITIONS if len(levels) >= limit else limit - 1)
-        if is_over or could_be_flat or _depth(levels) >= limit:
+        could_be_flat = len(guards) >= (_LEAST_GUARDS if len(levels) >= limit else limit - 1)
+        if could_be_flat or _depth(levels) >= limit:
+            is_over = sum(level.kind is not Kind.SWITCH for level in levels) >= limit + _MARGIN_FOR_A_WARNING
             yield Hit(
                 levels[-1],
                 f"{measured.function.title} nests {len(levels)} levels of branches and loops here."
@@ -67,17 +68,6 @@ def deep_nesting(unit: Unit) -> Iterator[Hit]:
 
 def _depth(levels: Sequence[Node]) -> int:
     return len(levels) - sum(outer.kind is inner.kind is Kind.LOOP for outer, inner in pairwise(levels))
-
-
-def _is_too_deep(levels: Sequence[Node], limit: int) -> bool:
-    counted = [level for level in levels if level.kind is not Kind.SWITCH]
-    return len(counted) > limit and sum(level.kind is not Kind.LOOP for level in counted) >= _LEAST_CONDITIONS
-
-
-def _is_plain_test(level: Node) -> bool:
-    """Unlike `if let`, whose nesting is the usual way to unwrap one value after another."""
-    condition = level.get(Slot.CONDITION)
-    return condition is not None and not any(Trait.DECLARATION in node.words for node in condition.walk())
 
 
 def _could_exit_early(level: Node) -> bool:

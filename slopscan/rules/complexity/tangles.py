@@ -11,10 +11,9 @@ _MIN_ARMS = 8
 _MOST_BRANCHES_IN_AN_ARM = 1
 _MOST_BRANCHES_BESIDE_A_DISPATCH = 4
 _SHALLOW_COST_OF_A_BRANCH = 2
-_MIN_STATEMENTS = 25
-_TIMES_OVER_AT_ANY_LENGTH = 3
-_LINES_AT_THE_LIMIT = 130
-_LINES_IF_SHALLOW = 210
+_TIMES_OVER_FOR_A_WARNING = 1.5
+_MIN_STATEMENTS = 50
+_MIN_STATEMENTS_IF_SHALLOW = 110
 
 
 def is_complex(unit: Unit, measured: Complexity) -> bool:
@@ -27,17 +26,12 @@ def is_complex(unit: Unit, measured: Complexity) -> bool:
 
 
 def is_tangled(unit: Unit, measured: Complexity) -> bool:
-    """Whether it is both too complex and long, or else far too complex."""
-    if not is_complex(unit, measured):
+    """Whether its branches alone are well over the limit, and it has many steps to move out."""
+    if measured.branching <= unit.thresholds["complex-function"] * _TIMES_OVER_FOR_A_WARNING:
         return False
-    function = measured.function
-    lines = unit.count_source_lines(function.node)
-    times_over = measured.cognitive / max(unit.thresholds["complex-function"], 1)
-    # Markup, data and inner functions add lines, but no steps to move out.
-    has_steps = sum(node.is_statement for node in function.own_nodes) >= _MIN_STATEMENTS
-    if _is_shallow(measured):
-        return has_steps and lines >= _LINES_IF_SHALLOW
-    return times_over > _TIMES_OVER_AT_ANY_LENGTH or (has_steps and times_over * lines >= _LINES_AT_THE_LIMIT)
+    statements = sum(node.is_statement for node in measured.function.own_nodes)
+    least = _MIN_STATEMENTS_IF_SHALLOW if _is_shallow(measured) else _MIN_STATEMENTS
+    return statements >= least and is_complex(unit, measured)
 
 
 def _is_shallow(measured: Complexity) -> bool:
