@@ -32,10 +32,8 @@ _SYNONYMS = """
 class Echo(Enum):
     """How plainly a comment repeats its code."""
 
-    LITERAL = auto()
-    """It is the name of a lone call, or a documentation template filled in with the names."""
     NARRATION = auto()
-    """It says what the code says, but may pass as a step label or a header."""
+    """It says what the code says, and does no more."""
     TITLE = auto()
     """It also names a section or fills a slot that convention asks for, which some readers want."""
 

@@ -8,7 +8,7 @@ from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
 from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, is_logging, name_words, unwrapped
+from slopscan.syntax.queries import called_name, is_logging
 from slopscan.syntax.unit import Unit
 
 _PLAIN = regex(r"(?:(?:Step )?\d+[.:)] +)?([A-Za-z][\w' ,`.-]{2,78}?)(?:\(\))?[.:]?")
@@ -100,17 +100,7 @@ def _grade(unit: Unit, comment: Comment, statement: Node, own_words: set[str]) -
         return Echo.TITLE
     if own_words and (comment.is_trailing or _opens_a_paragraph(comment, statement)):
         return Echo.TITLE
-    return Echo.LITERAL if _spells_a_lone_call(comment, statement) else Echo.NARRATION
-
-
-def _spells_a_lone_call(comment: Comment, statement: Node) -> bool:
-    """Whether it is the name of a call that stands by itself, so that it can be a label for nothing more."""
-    call = unwrapped(statement)
-    if call.kind is not Kind.CALL or statement.line != statement.end_line or heads_a_group(statement):
-        return False
-    said, named = stems(comment.text) - GLUE, stems(called_name(call))
-    has_its_verb = stems(comment.text.split()[0]) == stems(" ".join(name_words(called_name(call))[:1]))
-    return has_its_verb and len(said) > 1 and said <= named
+    return Echo.NARRATION
 
 
 def _opens_an_arm(statement: Node) -> bool:

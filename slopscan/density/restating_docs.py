@@ -2,7 +2,7 @@
 
 import re
 
-from slopscan.density.prose import DIRECTIVE, GLUE, MORE_THAN_WORDS, Echo, stems
+from slopscan.density.prose import DIRECTIVE, GLUE, MORE_THAN_WORDS, stems
 from slopscan.density.subjects import heads_a_group, held_definition
 from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
@@ -21,7 +21,6 @@ _SECTION = regex(
     r"|^\s*[@:](param|returns?|brief)\b|^\s*\.(SYNOPSIS|PARAMETER)",
     re.MULTILINE,
 )
-_PARAMETERS = regex(r"^\s*(Args|Arguments|Parameters):?\s*$|[@:<]param\b|\.PARAMETER", re.MULTILINE)
 _PLAIN_DOC = regex(r"[\w\s.,:'`$\">()\[\]-]+")
 _TITLE = regex(r"(?i)^\S+$|(:|functions|methods|helpers|classes)$")
 _MOST_WORDS_BEYOND_NAME = 3
@@ -32,36 +31,16 @@ _DOCUMENTS_PUBLIC_API = frozenset("go rust java csharp kotlin scala swift dart e
 _PLAIN_COMMENTS_DOCUMENT = frozenset({"go", "ruby", "c", "cpp", "objc", "lua", "bash"})
 
 
-def restating_docs(unit: Unit) -> dict[Definition, Echo]:
+def restating_docs(unit: Unit) -> list[Definition]:
     """For `unit.once`. Docstrings, and comments above definitions, that only spell out the signature."""
-    found = {}
+    found = []
     for comment in unit.comments:
         if len(comment.text) < _LONGEST_DOC and not comment.is_trailing and not comment.text.startswith("@"):
             node = comment.subject
             definition = unit.definitions.get(held_definition(node)) if node else None
             if definition and _restates_signature(unit, comment, definition) and unit.doc(definition) is comment:
-                found[definition] = _grade(unit, comment, definition)
+                found.append(definition)
     return found
-
-
-def _grade(unit: Unit, comment: Comment, definition: Definition) -> Echo:
-    """A one-line summary fills the slot that a file's convention asks for. Sections that say nothing only pad it."""
-    if _is_conventional(unit, comment, definition):
-        return Echo.TITLE
-    return Echo.LITERAL if _PARAMETERS.search(comment.text) else Echo.NARRATION
-
-
-def _is_conventional(unit: Unit, comment: Comment, definition: Definition) -> bool:
-    """Whether many projects document every such definition, needed or not."""
-    if isinstance(definition, Class) or definition.has(Trait.CONSTRUCTOR) or unit.is_test_code(definition.node):
-        return True
-    is_rustdoc = unit.language.group == "rust" and comment.is_doc
-    is_callback = definition.node.slot is Slot.VALUE and "." in (comment.subject or definition.node).text_of(
-        Slot.TARGET
-    )
-    gives_types = unit.language.group == "php" and "@" in comment.text
-    is_formula = comment.text.split()[0] == definition.name
-    return is_rustdoc or is_callback or gives_types or is_formula or unit.path.endswith((".d.ts", ".h", ".hpp"))
 
 
 def _restates_signature(unit: Unit, comment: Comment, definition: Definition) -> bool:

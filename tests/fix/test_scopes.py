@@ -50,6 +50,6 @@ def test_staged_leaves_a_file_with_unstaged_edits(repo):
 
 
 def test_suppressed_and_baselined_findings_stay(repo):
-    assert repo.write({"old.py": SLOPPY}).run("baseline").returncode == 0
+    assert repo.write({"old.py": f"import os\n{CLEAN}"}).run("baseline").returncode == 0
     excused = CLEAN.replace("import sys", "import os  # slopscan: ignore[unused-import] for the debugger\nimport sys")
     assert list(fix(repo.write({"excused.py": excused, "new.py": SLOPPY})).files) == ["new.py"]

@@ -10,21 +10,19 @@ from slopscan.source.roles import Role
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
-_QUESTION = " Does it help a reader?"
 
-
-@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE, one_per_file=True)
+@rule(Unit, item=10, level=Level.HINT, languages=EVERY_LANGUAGE, one_per_file=True)
 def restating_comment(unit: Unit) -> Iterator[Hit]:
     """A comment says nothing that the words of its statement do not.
 
     ## Why it matters
     The reader takes in the same thing twice, and learns to skip the comments that do matter. When the code
-    changes, the comment is left to mislead.
+    changes, the comment is left to mislead. Many reviewers accept such a comment as a step label, so this is a hint;
+    a project can raise it with the `levels` setting.
 
     ## Not reported
     A comment with any word of its own, such as a reason, a unit or a condition. Directives, titles of groups and
-    branches, the doc comment of an exported declaration, and tests and examples, which narrate on purpose. Only
-    the name of a lone call, spelled out above it, is a warning; the rest may pass as step labels, and are hints.
+    branches, the doc comment of an exported declaration, and tests and examples, which narrate on purpose.
 
     ## Example
     ```python
@@ -41,31 +39,30 @@ def restating_comment(unit: Unit) -> Iterator[Hit]:
     """
     echoes = unit.once(restating_comments) if unit.role is not Role.EXAMPLE else {}
     for comment, echo in echoes.items():
-        if echo is not Echo.TITLE and comment.subject:
+        if echo is Echo.NARRATION and comment.subject:
             code = comment.subject.text.partition("\n")[0]
             yield Hit(
                 comment.node,
-                f"The comment {quote(comment.text)} only repeats {quote(code)}."
-                + ("" if echo is Echo.LITERAL else _QUESTION),
+                f"The comment {quote(comment.text)} only repeats {quote(code)}. Does it help a reader?",
                 "Delete the comment.",
-                level=None if echo is Echo.LITERAL else Level.HINT,
                 key=comment.text,
                 edit=delete_comments(unit, [comment]),
             )
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE, one_per_file=True)
+@rule(Unit, item=10, level=Level.HINT, languages=EVERY_LANGUAGE, one_per_file=True)
 def restating_docstring(unit: Unit) -> Iterator[Hit]:
     """A docstring or doc comment only spells out the name and parameters of its definition.
 
     ## Why it matters
     It makes the definition look documented, while what a caller needs (units, failures, side effects) stays unsaid.
+    Many projects document every definition, so this is a hint; a project can raise it with the `levels` setting.
 
     ## Not reported
     Public definitions in languages whose tools ask for a doc comment on each, such as Go, Rust, Java and C#.
     Elsewhere a library's public definitions, unless the text is just the name or has empty parameter sections.
     Docstrings that a decorator or base class may read, that are the whole body, or that give types to a checker.
-    Tests. Only a template whose parameter sections repeat the names is a warning; a plain summary is a hint.
+    Tests.
 
     ## Example
     ```python
@@ -84,14 +81,12 @@ def restating_docstring(unit: Unit) -> Iterator[Hit]:
         return users.get(user_id)
     ```
     """
-    echoes = unit.once(restating_docs) if unit.role is not Role.EXAMPLE else {}
-    for definition, echo in echoes.items():
+    for definition in unit.once(restating_docs) if unit.role is not Role.EXAMPLE else ():
         if (comment := unit.doc(definition)) and not unit.is_test_code(definition.node):
             yield Hit(
                 comment.node,
                 f"{definition.title} is documented as {quote(comment.text)}, which its signature already says."
-                + ("" if echo is Echo.LITERAL else _QUESTION),
+                " Does it help a reader?",
                 "Say what a caller cannot tell from the signature, or delete the text if there is nothing.",
-                level=None if echo is Echo.LITERAL else Level.HINT,
                 key=definition.qualified_name,
             )
