@@ -18,6 +18,10 @@ _ILLUSTRATES = regex(
     r"|you|pseudo\w*|see|would|could|should|because|compile|optional\w*|enable)\b|```"
     r"|\b(this is (what|how)|for (reference|comparison)|(adapted|ported|taken|translated) from)\b|https?://"
 )
+_KEEPS = regex(
+    r"(?i)\b(until|kept|keep(ing)? (this|it|for)|re-?enable|restore|blocked (by|on)|waiting (for|on)|not yet"
+    r"|(does ?n.t|does not|do not|don.t|none of this) (work|support)s?|unsupported|not supported)\b|#\d\d"
+)
 _RETIRES = regex(r"(?i)\b(old|previous|original|legacy|disabled|removed|commented|unused|debug|before)\b")
 _MATHEMATICS = regex(r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)")
 _AND_SO_ON = regex(r", \.\.\.[)\]]")
@@ -28,7 +32,7 @@ _PRINTS = regex(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
 _SETTING = regex(r"\s*([\w.]+) ?= ?(?! ?\1 )[^(]*")
 
 
-@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE)
+@rule(Unit, item=10, level=Level.WARNING, languages=EVERY_LANGUAGE, one_per_file=True)
 def commented_out_code(unit: Unit) -> Iterator[Hit]:
     """Code is kept in a comment.
 
@@ -37,8 +41,9 @@ def commented_out_code(unit: Unit) -> Iterator[Hit]:
     Version control already remembers it.
 
     ## Not reported
-    Doc comments, and code that the words around it introduce as an example, an option or a reference. Formulas,
-    directives, remarks at the end of a line, and a call or setting that only labels the code below it. Example files.
+    Doc comments, and code that the words around it introduce as an example, an option or a reference. Code under a note
+    that says why it is kept. Formulas, sketches of a syntax or a data layout, directives, remarks at the end of a line,
+    and a call or setting that only labels the code below it. Example files and `__main__` blocks.
 
     ## Example
     ```python
@@ -56,7 +61,7 @@ def commented_out_code(unit: Unit) -> Iterator[Hit]:
     for comment in unit.comments if not is_example(unit) else ():
         is_doc = comment.is_doc or comment.node.text.startswith("##")
         may_be_code = not is_doc and not comment.is_trailing and _HAS_CODE.search(comment.text)
-        if may_be_code and (statement := _disabled_statement(unit, comment)):
+        if may_be_code and (statement := _disabled_statement(unit, comment)) and not _is_in_main_block(comment):
             yield Hit(
                 comment.node,
                 f"This comment holds disabled code: {quote(statement)}.",
@@ -86,7 +91,7 @@ def _disabled_statement(unit: Unit, comment: Comment) -> str:
 
 def _quotes_code(prose: list[str], statements: list[str]) -> bool:
     text = " ".join(prose)
-    if _ILLUSTRATES.search(text):
+    if _ILLUSTRATES.search(text) or _KEEPS.search(text):
         return True
     if _RETIRES.search(text):
         return False
@@ -137,13 +142,21 @@ def _describes(code: str, subject: Node) -> bool:
 
 def _follows_introduction(unit: Unit, comment: Comment) -> bool:
     above = unit.comments_between(comment.node.line - 2, comment.node.line - 1)
-    return any(_ILLUSTRATES.search(one.text) or one.text.endswith(":") for one in above)
+    return any(_ILLUSTRATES.search(one.text) or _KEEPS.search(one.text) or one.text.endswith(":") for one in above)
 
 
 def _continues_doc(unit: Unit, comment: Comment) -> bool:
     """In Lua only the first line of a doc comment is marked as one."""
     above = unit.comments_between(comment.node.line - 1, comment.node.line - 1)
     return any(one.node.text.startswith("---") for one in (*above, comment))
+
+
+def _is_in_main_block(comment: Comment) -> bool:
+    """A comment after the block's last statement lies outside its node, so the indent decides."""
+    root, start = comment.node.source.nodes[0], comment.node.start
+    above = next((node for node in reversed(root.children) if node.start < start), None)
+    is_indented = bool(comment.node.source.before(start))
+    return is_indented and above is not None and above.kind is Kind.IF and "__main__" in above.text_of(Slot.CONDITION)
 
 
 def _is_in_markup(comment: Comment) -> bool:

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
+from slopscan.rules.comments.code_lines import Line, classify
 from slopscan.rules.comments.diary_phrases import CUES, PHRASES
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.comments import Comment
@@ -10,9 +11,11 @@ from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
 
 _SPACED = bytes.maketrans(b"()[].,:;!-*", b" " * 11)
-_STORY = regex(r"(?i)(\w+ )?(previous|formerly|original|used to|old\b|pre-fix|lived|removed here|fixed: )")
-_ARGUES = regex(r"(?i)\b(so|because|but|which|hence|that \w+s)\b")
-_LINES_OF_AN_ARGUMENT = 3
+_GIVES_A_REASON = regex(
+    r"(?i)\b(so|because|since|but|which|hence|otherwise|due to|that \w+s|to (avoid|prevent|handle|allow|keep|ensure))\b"
+)
+_STATES_THE_PRESENT = regex(r"(?i)\w now (also )?(?!happens|lives)\w+s\b(?!.*(instead|rather than))|^\W*new\W*$")
+_MOST_LINES_OF_A_NOTE = 2
 _RELEASE_NOTE = regex(
     r"(?i)version(changed|added)|deprecat|@since|compat|legacy|changelog|https?://|#\d\d"
     r"|\b(in|since|as of|before|until) (\w+ )?v?\d+\.\d"
@@ -29,8 +32,8 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Comments on what happens as the program runs ("the list is now sorted"). Notes on releases, deprecations and
-    compatibility, or with a link or ticket. A test's account of the bug that it guards against. An account of the
-    old code that is long, or goes on to argue from it, is a hint.
+    compatibility, or with a link or ticket. A test's account of the bug that it guards against. A comment that
+    also gives a reason, or describes the code as it stands, is a hint.
 
     ## Example
     ```python
@@ -47,7 +50,7 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
     """
     for comment in unit.comments:
         if passage := _passage(unit, comment):
-            may_explain = _may_explain(comment, passage)
+            may_explain = _may_explain(comment)
             yield Hit(
                 comment.node,
                 f"This comment tells of an edit, not of the code: {quote(passage)}."
@@ -58,9 +61,12 @@ def diary_comment(unit: Unit) -> Iterator[Hit]:
             )
 
 
-def _may_explain(comment: Comment, passage: str) -> bool:
-    is_long = comment.node.end_line - comment.node.line >= _LINES_OF_AN_ARGUMENT
-    return bool(_STORY.match(passage) and (is_long or _ARGUES.search(passage)))
+def _may_explain(comment: Comment) -> bool:
+    """An edit takes a line or two to tell, so longer prose has something else to say."""
+    text = " ".join(comment.text.split())
+    lines = classify(filter(str.strip, comment.text.split("\n")), is_shell=False)
+    is_long = sum(line is Line.PROSE for line in lines) > _MOST_LINES_OF_A_NOTE
+    return is_long or bool(_GIVES_A_REASON.search(text) or _STATES_THE_PRESENT.search(text))
 
 
 def _passage(unit: Unit, comment: Comment) -> str:

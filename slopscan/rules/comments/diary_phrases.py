@@ -46,7 +46,7 @@ PHRASES = (
         rf"{_OPENING}({_EDITED}) (this |it )?to (use|support|handle|return|include|accept|match|avoid|fix|allow)\b",
         rf"{_OPENING}({_EDITED}) (this |it )?(from \S+( \S+){{0,2}} to \S|for (clarity|readability|better))",
         r"^(changed|switched) (this|it) to \w|^(changed|updated) the \w+( \w+)? (to|from) \S",
-        rf"^(refactored|rewrote|switched to)\b|^({_EDITED}) (the|this) (\w+ ){{0,2}}{_CODE}",
+        rf"^(refactored (to|from|into|for|out)|rewrote|switched to)\b|^({_EDITED}) (the|this) (\w+ ){{0,2}}{_CODE}",
         r"^(changed|switched) (the )?\w+ from \S+ to \S|\((changed|updated) from \S|^changed from \S",
     ),
     _phrase(_RESIZED.replace("|", " "), rf"{_OPENING}({_RESIZED}) (\w+ ){{0,2}}from \d"),

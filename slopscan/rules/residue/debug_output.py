@@ -37,7 +37,7 @@ _ON_REQUEST = regex(
 _DIAGNOSTIC_COMMAND = regex(r"""== ?["']-*(status|doctor|check|info|test)["']""")
 
 
-@rule(Unit, item=11, level=Level.WARNING, languages=EVERY_LANGUAGE)
+@rule(Unit, item=11, level=Level.WARNING, languages=EVERY_LANGUAGE, one_per_file=True)
 def debug_output(unit: Unit) -> Iterator[Hit]:
     """A breakpoint, or a print that was added to watch the code run, is still there.
 
@@ -47,8 +47,8 @@ def debug_output(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     A program's own output and messages for its user; logging; output behind a debug or verbose switch, a
     diagnostic command or a linter's exemption; functions whose name says that they print; examples. In tests and
-    command-line programs only breakpoints and prints marked as debugging count. A line that may be a server's log
-    is a hint.
+    command-line programs only breakpoints and prints marked as debugging count. Where a file tags its console
+    lines or writes many, they are its log, and one that dumps data is a hint.
 
     ## Example
     ```python

@@ -37,8 +37,8 @@ def is_shipped(unit: Unit) -> bool:
 
 
 def is_example(unit: Unit) -> bool:
-    """Go keeps its examples among the tests, in files such as `example_basic_test.go`."""
-    return unit.role is Role.EXAMPLE or unit.path.rpartition("/")[2].startswith("example_")
+    """Some examples are kept among the tests, in files such as `example_basic_test.go`."""
+    return unit.role is Role.EXAMPLE or "example" in name_words(unit.path.rpartition("/")[2])
 
 
 def is_double(definition: Definition) -> bool:

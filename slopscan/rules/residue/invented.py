@@ -6,7 +6,7 @@ from slopscan.rules.residue.intent import is_double, is_shipped, may_pretend
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, name_words
+from slopscan.syntax.queries import called_name, callee, name_words
 from slopscan.syntax.unit import Unit
 
 _MEASUREMENT = regex(
@@ -19,6 +19,7 @@ _CHANCE_IS_THE_JOB = regex(
     r"(?i)\b(random\w*|synthetic|simulat\w+|jitter|noise|chaos|fuzz\w*|mutat\w+|games?|player|enemy|weapon|particle"
     r"|monte|demo)\b"
 )
+_READS_A_CLOCK = regex(r"(?i)(^|\.)(now|nanoTime|time|perf_counter|monotonic|hrtime|bigint)$")
 _DRAWS = frozenset({"random", "uniform", "randint", "randrange", "Float64", "Intn", "rand"})
 _ROUNDING = frozenset({"floor", "round", "ceil", "min", "max", "int", "float", "toFixed", "parseFloat", "Number"})
 
@@ -66,5 +67,18 @@ def _is_meant(unit: Unit, function: Function, holder: Node) -> bool:
         is_double(function)
         or may_pretend(unit, holder)
         or bool(_CHANCE_IS_THE_JOB.search(about))
+        or ("bench" in about.lower() and _is_timed_input(holder))
         or any(is_pause(call) and _name(holder) in call.text for call in function.node.find(Kind.CALL))
     )
+
+
+def _is_timed_input(holder: Node) -> bool:
+    """Whether it is a field of a record that is built while a stopwatch runs."""
+    statement = next((one for one in holder.ancestors() if one.is_statement and one.kind is Kind.ASSIGN), None)
+    if holder.kind is not Kind.PAIR or not statement or not statement.parent:
+        return False
+    readings = [call.start for call in statement.parent.find(Kind.CALL) if _READS_A_CLOCK.search(callee(call))]
+    is_returned = any(
+        statement.text_of(Slot.TARGET) in one.text for one in statement.parent.children if one.kind is Kind.RETURN
+    )
+    return bool(readings) and not is_returned and min(readings) < statement.start and statement.end < max(readings)

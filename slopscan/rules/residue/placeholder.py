@@ -2,6 +2,8 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
+from slopscan.rules.residue.evidence import hollow_result
+from slopscan.rules.residue.hollow import Worth
 from slopscan.rules.residue.intent import is_shipped
 from slopscan.rules.residue.stub_body import refusals
 from slopscan.rules.residue.unfinished import unfinished
@@ -15,6 +17,7 @@ _BLANK = regex(
     r"(?i)(sk-|bearer )?<?((insert|replace[-_]with|put)[-_])?your[-_]([a-z0-9]+[-_]){0,4}"
     r"((key|token|secret|password|id)([-_](change|here)[\w-]*)?|here)>?"
 )
+_HEURISTIC = regex(r"(?i)\b(simplified|heuristic|approximat\w+|naive|rough)\b")
 _WRITES_A_FILE = regex(r"(?i)write_?(file|text|json|all_?text)\w*|(safe_)?dump")
 _SHOWN_OR_DETECTED = regex(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
 
@@ -29,7 +32,8 @@ def placeholder(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Tests, test doubles, examples, templates and starter files; ordinary to-dos; placeholders as a subject, as in
     SQL or forms; comments on what the code does in production. A function that `fabricated-result` or `stub-body`
-    reports is not reported again.
+    reports is not reported again. A doc comment that states the limits of a working heuristic; the same note in a
+    plain comment is a warning.
 
     ## Example
     ```python
@@ -46,11 +50,13 @@ def placeholder(unit: Unit) -> Iterator[Hit]:
     noted: set[int] = set()
     for function, (first, *others) in unit.once(unfinished).placeholders:
         noted.update(range(first.comment.node.line, first.comment.node.end_line + 2))
-        if function is None or function not in unit.once(refusals):
+        is_heuristic = function and _HEURISTIC.search(first.comment.text) and hollow_result(function) is Worth.COMPUTED
+        if function not in unit.once(refusals) and not (is_heuristic and first.comment.is_doc):
             yield Hit(
                 first.comment.node,
                 f"This comment admits that the code is a stand-in: {quote(first.words)}.",
                 "Write the real thing, then delete the comment. If that cannot be done yet, tell the user.",
+                level=Level.WARNING if is_heuristic else None,
                 related=[locate(other.comment.node) for other in others],
                 key=first.words,
             )

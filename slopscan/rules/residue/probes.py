@@ -28,6 +28,9 @@ _FAILURE = regex(r"(?i)^(e|ex|exc|msg|message|line|text)$|err|exception|warn|fai
 _REPORTS_TROUBLE = regex(r"(?i)error|fail|warn|unknown|unexpected|unhandled|invalid|missing|cannot|could not|not found")
 _NAMES_RAW_DATA = regex(r"(?i)\b(response|results?|data|payload|body|parsed|raw|params|props|args|state)\b[^:]*:\s*$")
 _PREVIEW = regex(r"\.(substring|substr|slice)\(0, ?([5-9]\d|\d{3,})\)")
+_TAGGED = regex(r"\[[^\]]+\]|[^\w\s\x00-\x7f]")
+_LEVELLED_LOG = regex(r"(?i)(^|[._])(log|logger|logging)\.(debug|info|warn|warning|error|exception)$")
+_MOST_STRAYS = 3
 _PAGE = regex(r"\bdocument\.(getElementById|querySelector|addEventListener)")
 _SERVER = regex(r"\bprocess\.(env|exit|cwd)|\brequire\(|\bpage\.evaluate")
 
@@ -53,7 +56,12 @@ def probe_level(unit: Unit, call: Node) -> Level | None:
         return None
     if _shows_variable(function, call, text, values):
         return Level.WARNING
-    return _console_level(unit, call, text, values) if callee(call).startswith("console.") else None
+    if _REPORTS_TROUBLE.search(text):
+        return None
+    is_stray = unit.once(_count_prints) <= _MOST_STRAYS and not _TAGGED.match(text)
+    if callee(call).startswith("console.") and _dumps_data(unit, call, text, values):
+        return Level.WARNING if is_stray or not text else Level.HINT
+    return Level.WARNING if is_stray and values and unit.is_library and unit.once(_has_logger) else None
 
 
 def _values(call: Node) -> list[Node]:
@@ -79,21 +87,26 @@ def _shows_variable(function: Function, call: Node, text: str, values: list[Node
     return is_bare and returns and sum(map(is_print, function.own_nodes)) == 1
 
 
-def _console_level(unit: Unit, call: Node, text: str, values: list[Node]) -> Level | None:
-    """No user reads a browser's console. On a server it may be the only log, so it takes a dump of raw data."""
+def _dumps_data(unit: Unit, call: Node, text: str, values: list[Node]) -> bool:
+    """No user reads a browser's console, so any value counts there. On a server it takes raw data."""
     first = call.get(Slot.ARGUMENT)
-    is_styled = first is not None and first.kind is not Kind.STRING and bool(text)
-    if is_styled or _REPORTS_TROUBLE.search(text):
-        return None
+    if first is None or (text and first.kind is not Kind.STRING):
+        return False
     if unit.once(_runs_in_browser):
-        return Level.WARNING if len(call.all(Slot.ARGUMENT)) > 1 or not text else Level.HINT
+        return len(call.all(Slot.ARGUMENT)) > 1 or not text
     if not text.rstrip().endswith(":") or callee(call) not in ("console.log", "console.debug"):
-        return None
-    if any(map(_is_dump, values)):
-        return Level.WARNING
-    if all(set(name_words(text)).isdisjoint(name_words(value.text)) for value in values):
-        return None
-    return Level.WARNING if _NAMES_RAW_DATA.search(text) else Level.HINT
+        return False
+    is_named = any(not set(name_words(text)).isdisjoint(name_words(value.text)) for value in values)
+    return any(map(_is_dump, values)) or (is_named and bool(_NAMES_RAW_DATA.search(text)))
+
+
+def _count_prints(unit: Unit) -> int:
+    return sum(map(is_print, unit.nodes(Kind.CALL)))
+
+
+def _has_logger(unit: Unit) -> bool:
+    """Whether the file's usual way to report is a logger."""
+    return sum(bool(_LEVELLED_LOG.search(callee(call))) for call in unit.nodes(Kind.CALL)) > _MOST_STRAYS
 
 
 def _is_dump(value: Node) -> bool:
