@@ -76,8 +76,10 @@ def _are_alternatives(one: Body, other: Body) -> bool:
 
 def differ_by_variant(one: str, other: str) -> bool:
     """Whether two names or paths are for two systems, or differ only in words for a platform or a mode."""
+    differing = {word for word in set(name_words(one)) ^ set(name_words(other)) if not word.isdigit()}
+    return (bool(differing) and differing <= _VARIANTS) or are_for_two_systems(one, other)
+
+
+def are_for_two_systems(one: str, other: str) -> bool:
     ours, theirs = set(name_words(one)), set(name_words(other))
-    if _SYSTEMS & (ours - theirs) and _SYSTEMS & (theirs - ours):
-        return True
-    differing = {word for word in ours ^ theirs if not word.isdigit()}
-    return bool(differing) and differing <= _VARIANTS
+    return bool(_SYSTEMS & (ours - theirs) and _SYSTEMS & (theirs - ours))

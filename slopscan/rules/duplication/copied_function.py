@@ -12,6 +12,7 @@ from slopscan.clones.groups import is_exact
 from slopscan.clones.mirrors import File, are_in_mirrored_folders, file_at, same_files
 from slopscan.clones.reach import Reach
 from slopscan.clones.records import RECORDS
+from slopscan.clones.twins import are_for_two_systems
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.rules.duplication.parallel_files import families
@@ -108,7 +109,7 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
 def _describe_files(repo: Repository, kept: Sequence[File], copies: Sequence[File]) -> Hit | None:
     """A file that keeps its name elsewhere is often shipped with a unit that cannot import the original."""
     original, copy = kept[0].at, copies[0].at
-    if are_in_mirrored_folders(repo, original.path, copy.path):
+    if are_in_mirrored_folders(repo, original.path, copy.path) or are_for_two_systems(original.path, copy.path):
         return None
     is_stray = basename(original.path) != basename(copy.path) and repo.role(copy.path) is not Role.TEST
     is_in_reach = any(repo.once(Reach).ship_together(file.at.path, copy.path) for file in kept)

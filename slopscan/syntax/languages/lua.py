@@ -30,6 +30,11 @@ def _function(node: Node) -> None:
             node.children[at] = joined(Kind.PARAMETER, put(Slot.TYPE, [table]), slot=Slot.RECEIVER)
 
 
+def _method(node: Node) -> None:
+    """`a:f()` passes `a` and `a.f()` does not, so they must not compare equal."""
+    node.words += ("method",)
+
+
 def _local(node: Node) -> None:
     if node.children and node.children[0].kind is Kind.ASSIGN:
         node.words, node.children = node.children[0].words, node.children[0].children
@@ -109,6 +114,7 @@ LUA = Language(
         "function_declaration function_definition": _function,
         "variable_declaration": _local,
         "function_call": _call,
+        "method_index_expression": _method,
         "field": _field,
         "table_constructor": list_unless_keyed,
         "for_numeric_clause": _range,
