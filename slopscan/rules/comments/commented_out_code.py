@@ -7,7 +7,7 @@ from slopscan.rules.comments.code_lines import Line, classify
 from slopscan.rules.residue.intent import is_example
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.comments import Comment
-from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import quote
 from slopscan.syntax.unit import Unit
@@ -26,6 +26,9 @@ _RETIRES = regex(r"(?i)\b(old|previous|original|legacy|disabled|removed|commente
 _MATHEMATICS = regex(r"\w{1,2} = .*|(\w{1,2}|log|exp|sin|cos|max|min|abs|sum|sqrt|len)\([^\"']+\)|\w+\(\w(, ?\w)*\)")
 _AND_SO_ON = regex(r", \.\.\.[)\]]")
 _FUNCTION_NAME = regex(r"\w+\(\)(, \w+\(\))*")
+_CALLING_FORM = regex(r"(@?(?!print)\w+\([\w?, \"']+\)( (&|/|or) )?)+")
+_REMARK = regex(r"\s(#|//) [^\"']*$")
+_WITHOUT_SEMICOLONS = frozenset({"python", "ruby", "go", "elixir"})
 _METHOD = regex(r"\.(\w+)\(")
 _LINES_OF_A_TRANSLATION = 4
 _PRINTS = regex(r"print|puts|dbg|console\.|fmt\.|(self\.)?_?log")
@@ -43,7 +46,8 @@ def commented_out_code(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     Doc comments, and code that the words around it introduce as an example, an option or a reference. Code under a note
     that says why it is kept. Formulas, sketches of a syntax or a data layout, directives, remarks at the end of a line,
-    and a call or setting that only labels the code below it. Example files and `__main__` blocks.
+    and a line that only labels the code below it, or is the original that it ports. Example files and `__main__`
+    blocks.
 
     ## Example
     ```python
@@ -85,7 +89,7 @@ def _disabled_statement(unit: Unit, comment: Comment) -> str:
     if prose:
         is_disabled = len(prose) * 2 <= len(lines) and not _quotes_code(prose, statements)
     else:
-        is_disabled = not _is_label(comment, lines) and not _follows_introduction(unit, comment)
+        is_disabled = not _is_label(unit, comment, lines) and not _follows_introduction(unit, comment)
     return statements[0] if is_disabled else ""
 
 
@@ -99,10 +103,10 @@ def _quotes_code(prose: list[str], statements: list[str]) -> bool:
     return is_set_off or len(statements) < 2 or any(line.rstrip().endswith(":") for line in prose)
 
 
-def _is_label(comment: Comment, lines: list[str]) -> bool:
+def _is_label(unit: Unit, comment: Comment, lines: list[str]) -> bool:
     """Whether it names the case that the code handles, as in `size = 0`, `parse(text)` or `else if (empty)`."""
     subject, first = comment.subject, lines[0].strip()
-    if len(lines) == 1 and (_is_heading(comment, first) or _is_translated(comment, first)):
+    if len(lines) == 1 and (_is_heading(comment, first) or _is_reference(unit, comment, first)):
         return True
     if all(_SETTING.fullmatch(line) for line in lines) and not first.endswith(";"):
         name = first.partition("=")[0].strip()
@@ -122,6 +126,22 @@ def _is_heading(comment: Comment, line: str) -> bool:
     subject = comment.subject
     is_outside = comment.parent.kind is not Kind.BLOCK and comment.parent.enclosing(Kind.FUNCTION) is None
     return is_outside or comment.node.text.startswith("/*") or (subject is not None and subject.text.endswith(";"))
+
+
+def _is_reference(unit: Unit, comment: Comment, line: str) -> bool:
+    """Whether a lone line is there to be read: a calling form, a ported original, or an option with its reason."""
+    below = "".join(unit.source.lines[comment.node.end_line : comment.node.end_line + 1]).lstrip()
+    if _CALLING_FORM.fullmatch(line) and (below.startswith(("if ", "if(")) or _is_in_interface(comment)):
+        return True
+    if remark := _REMARK.search(line):
+        return bool(_ILLUSTRATES.search(remark[0]) or _KEEPS.search(remark[0]))
+    is_foreign = line.endswith(";") and unit.language.group in _WITHOUT_SEMICOLONS
+    return is_foreign or _is_translated(comment, line)
+
+
+def _is_in_interface(comment: Comment) -> bool:
+    holder = comment.parent if comment.parent.kind is Kind.CLASS else comment.parent.parent
+    return holder is not None and Trait.INTERFACE in holder.words
 
 
 def _is_translated(comment: Comment, line: str) -> bool:

@@ -30,12 +30,14 @@ _PASSING = regex(
 def writes(call: Node) -> bool:
     """Whether it stores or sends something that is lost if it fails."""
     name, owner = spoken(operation(call)), _owner(call)
-    if is_passing(call):
+    if _is_passing(call):
         return False
     if writes_a_file(call):
         return "cache" not in spoken(dotted(call.get(Slot.ARGUMENT))).split()
+    first = call.get(Slot.ARGUMENT)
+    if name == "dispatch" and first and first.kind is Kind.STRING:
+        name = spoken(first.unquoted)
     if _WRITES.fullmatch(name):
-        first = call.get(Slot.ARGUMENT)
         return not (name == "insert" and first and first.kind is Kind.NUMBER)
     if not is_request(call):
         return False
@@ -47,7 +49,7 @@ def writes_a_file(call: Node) -> bool:
     return _FILE_WRITES.fullmatch(spoken(operation(call))) is not None
 
 
-def is_passing(call: Node) -> bool:
+def _is_passing(call: Node) -> bool:
     """Whether it goes to a screen, a peer that may have left, or a copy that can be made again."""
     return _PASSING.search(f"{_owner(call)} {spoken(operation(call))}") is not None
 

@@ -1,14 +1,15 @@
 """Evidence that a catch-all hides something. Each function gives it as a sentence, or else the empty string."""
 
 from slopscan.patterns import regex
-from slopscan.rules.errors.catches import Catch, Form, is_value_used
-from slopscan.rules.errors.effects import is_passing, is_request, writes
+from slopscan.rules.errors.catches import Catch, Form
+from slopscan.rules.errors.effects import is_request, writes
 from slopscan.rules.errors.operations import operation
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
 from slopscan.syntax.queries import called_name, callee, names_in, quote
 from slopscan.syntax.unit import Unit
 
+_SETS_UP_A_SCHEMA = regex(r"(?i)[\"'`]\s*(create (unique )?(index|table)|alter table|drop (index|table)|pragma) ")
 _STATE_SETTER = regex(r"set(?!Timeout|Interval)[A-Z]\w*")
 
 
@@ -21,16 +22,9 @@ def takes_interrupts(unit: Unit, catch: Catch) -> str:
 
 
 def lost_write(catch: Catch) -> str:
-    call = next(filter(writes, catch.own_calls), None)
+    """A change to a schema is left out: it fails whenever it has been made before."""
+    call = next((one for one in catch.own_calls if writes(one) and not _SETS_UP_A_SCHEMA.search(one.text)), None)
     return f"Nobody learns that {_shown(call)} has failed." if call else ""
-
-
-def lost_promise(catch: Catch) -> str:
-    """Work is started for its effect, and the promise is the only word of how it went. `noop` shows intent."""
-    if catch.form is not Form.CALLBACK or is_value_used(catch.whole) or any(map(is_passing, catch.calls)):
-        return ""
-    is_written_out = catch.whole.all(Slot.ARGUMENT)[-1].kind is Kind.FUNCTION
-    return "Nobody learns that the work has failed." if is_written_out and catch.calls else ""
 
 
 def lost_request(catch: Catch) -> str:

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
-from slopscan.rules.errors.catches import origin
+from slopscan.rules.errors.catches import origin, receiver
 from slopscan.rules.errors.defaults import is_empty_collection
 from slopscan.rules.errors.discarded_results import discarded_results
 from slopscan.rules.errors.effects import writes
@@ -21,6 +21,8 @@ from slopscan.syntax.unit import Unit
 _MENTIONS_SUCCESS = re.compile(rb"(?i)ok\b|succe|status|code\b|err == nil|exit|waitfor")
 _SEARCH = regex(r".*\b(match|validate|probe|ping|head)\b.*")
 _ASKS = regex(r"[\"'](which|grep|pgrep|command -v|--version)\b|/(health|ping)")
+_FALLS_BACK = regex(r"(?i)\bfall(s|ing)?[ -]?back\b|\bdefaults? to\b")
+_LINES_ABOVE = 4
 _REMEDY = "Add the failure path: raise or return the error, or show it to the user."
 _RESPONSE_CALLBACKS = frozenset({"then", "thenAccept", "onResponse", "onComplete"})
 
@@ -37,8 +39,8 @@ def ignored_failure(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     A test with an `else`, or whose body leaves so that the code after it is the failure path; a result that is also
     returned, passed on or tested elsewhere; polling loops; parsing and lookups, where failing is an answer; a
-    comment that accepts the failure; clean-up; tests. A command or a lookup that only supplies a detail is a hint,
-    as is a read that a timer repeats, or whose other failures are only logged.
+    comment that accepts the failure or names the fallback; clean-up; tests. A command or a lookup that only supplies a
+    detail is a hint, as is a read that a timer repeats, or whose other failures are only logged or already handled.
 
     ## Example
     ```javascript
@@ -93,7 +95,16 @@ def _is_dispensable(unit: Unit, node: Node, subject: Node) -> bool:
     is_only_logged = bool(responses) and all(map(is_logging, responses)) and not node.enclosing(Kind.LOOP)
     declared = {one.text_of(Slot.TARGET) for one in unit.source.nodes[source.stop : node.index] if one.is_statement}
     has_default = any(one.text_of(Slot.TARGET) in declared - {""} for one in node.statements())
-    return is_only_logged or has_default or is_repeated(unit, node)
+    return is_only_logged or has_default or is_repeated(unit, node) or _is_second_check(node, source)
+
+
+def _is_second_check(node: Node, source: Node) -> bool:
+    """Whether it tests the body of a reply to a read, after a guard has dealt with the reply's status."""
+    response = receiver(source)
+    if not response or writes(request := origin(response)):
+        return False
+    tests = (one for one in node.source.nodes[request.stop : source.index] if one.slot is Slot.CONDITION)
+    return any(failed.text == response.text for failed in map(failed_response, tests) if failed)
 
 
 def _handlers_around(node: Node) -> list[Node]:
@@ -202,5 +213,9 @@ def _is_accepted(unit: Unit, node: Node, subject: Node) -> bool:
     source = origin(subject)
     if any(not one.statements() and has_reason_within(unit, one, one) for one in _handlers_around(node)):
         return True
+    if all(one.kind is Kind.ASSIGN for one in node.statements()) and not writes(source):
+        comments = unit.comments_between(source.line - _LINES_ABOVE, node.line)
+        if any(_FALLS_BACK.search(one.text) for one in comments):
+            return True
     is_tidying = is_clean_up(node.statements()) and bool(node.get(Slot.SETUP))
     return unit.is_test_code(node) or is_tidying or may_fail_quietly(unit, node) or may_fail_quietly(unit, source)

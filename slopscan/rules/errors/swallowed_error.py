@@ -6,15 +6,7 @@ from slopscan.rules.errors.catches import LANGUAGES_THAT_CATCH, Catch, Form, is_
 from slopscan.rules.errors.defaults import is_default, is_nothing
 from slopscan.rules.errors.effects import writes, writes_a_file
 from slopscan.rules.errors.excuses import is_answer, is_excused, is_last_resort, is_weighed
-from slopscan.rules.errors.harm import (
-    is_bare,
-    is_repeated,
-    lost_promise,
-    lost_write,
-    second_net,
-    stale_view,
-    takes_interrupts,
-)
+from slopscan.rules.errors.harm import is_bare, lost_write, second_net, stale_view, takes_interrupts
 from slopscan.rules.errors.operations import transfers_data
 from slopscan.rules.errors.reasons import has_reason_within
 from slopscan.rules.rule import Hit, rule
@@ -39,7 +31,7 @@ def swallowed_error(unit: Unit) -> Iterator[Hit]:
     The caller carries on as if the work had succeeded, so the failure surfaces later and far from its cause.
     An empty `catch`, `.catch(() => {})`, `if err != nil {}`, `Err(_) => {}` and `suppress(Exception)` are all alike.
 
-    It is an error where a save, a send or the outcome of a promise is lost. It is a warning for a write to a file, a
+    It is an error where a save or a send is lost, or Go code runs on. It is a warning for a write to a file, a
     bare `except:`, a request that fills a view, and a catch-all beside a handler for the expected errors, unless it
     guards a probe. The rest is a hint.
 
@@ -149,8 +141,6 @@ def _harm(unit: Unit, catch: Catch) -> tuple[Level, str]:
     if not any(_returns_a_result(catch, node) for node in returns) and (lost := lost_write(catch)):
         may_be_spare = _is_trial(catch) or all(map(writes_a_file, filter(writes, catch.own_calls)))
         return (Level.WARNING if may_be_spare else Level.ERROR), lost
-    if not is_repeated(unit, catch.whole) and (lost := lost_promise(catch)):
-        return Level.ERROR, lost
     if catch.form is Form.CHECK and unit.language.group == "go":
         if not catch.node.find(Kind.CONTINUE):
             return Level.ERROR, "The code after it runs as if all were well."

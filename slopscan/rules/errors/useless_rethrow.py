@@ -34,7 +34,8 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
     ## Not reported
     A rethrow that keeps one error away from a broader handler after it; one that logs, wraps or cleans up first; a
     comment that gives the reason. In Go, only a function whose sole check is followed by `return nil` counts, as a
-    hint, and so does a `try` with an `else`. A handler that turns a thrown error into a rejected promise.
+    hint, and so does a `try` with an `else`. A handler that turns a thrown error into a rejected promise. A Rust
+    function that returns the bare error, where `?` would not compile.
 
     ## Example
     ```python
@@ -49,7 +50,8 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
     ```
     """
     for catch in (*clauses(unit), *callbacks(unit), *failure_arms(unit), *nil_checks(unit)):
-        if _only_rethrows(catch) and _is_needless(unit, catch) and not explains_rethrow(unit, catch.node, catch.last):
+        is_useless = _only_rethrows(unit, catch) and _is_needless(unit, catch)
+        if is_useless and not explains_rethrow(unit, catch.node, catch.last):
             is_idiom = unit.language.group == "go" or (catch.form is Form.CLAUSE and bool(catch.whole.get(Slot.ELSE)))
             yield Hit(
                 catch.node,
@@ -59,7 +61,7 @@ def useless_rethrow(unit: Unit) -> Iterator[Hit]:
             )
 
 
-def _only_rethrows(catch: Catch) -> bool:
+def _only_rethrows(unit: Unit, catch: Catch) -> bool:
     if len(catch.body) != 1:
         return False
     statement = catch.body[0]
@@ -73,7 +75,7 @@ def _only_rethrows(catch: Catch) -> bool:
         return False
     if callee(values[0]) in _FAILURE_MAKERS and not _makes_it_asynchronous(catch, values[0]):
         return [one.text for one in values[0].all(Slot.ARGUMENT)] == [catch.variable]
-    return catch.node.kind is Kind.IF and values[0].text == catch.variable
+    return unit.language.group == "go" and catch.node.kind is Kind.IF and values[0].text == catch.variable
 
 
 def _only_copies_the_message(catch: Catch, raised: Node) -> bool:

@@ -49,9 +49,10 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
     Every other task on the same thread stands still until the call returns.
 
     ## Not reported
-    Calls in an inner synchronous function, which may be handed to a thread; tests. `async` does not imply that other
-    work is waiting, so apart from a sleep or a nested runtime, a warning needs a request handler or a function that
-    its file starts as a task. Elsewhere it is one hint a file; file access, and a command's wait, are not reported.
+    Calls in an inner synchronous function, which may be handed to a thread; one look into a folder; tests.
+    `async` does not imply that other work is waiting, so apart from a sleep or a nested runtime, a warning needs a
+    request handler or a function that its file starts as a task. Elsewhere it is one hint a file; file access, and a
+    command's wait, are not reported.
 
     ## Example
     ```python
@@ -77,13 +78,21 @@ def blocking_in_async(unit: Unit) -> Iterator[Hit]:
         name = _target(unit, call)
         instead = next((text for pattern, text in _PATTERNS[group] if pattern.fullmatch(name)), "")
         shown, remedy = quote(call.text_of(Slot.CALLEE)), f"Use {instead}, or move the call to a worker thread."
-        if not instead:
+        if not instead or _only_peeks(call):
             continue
         if _ALWAYS_WRONG.search(name) or _handles_requests(scope) or scope.text_of(Slot.NAME) in unit.once(_tasks):
             yield Hit(call, f"{shown} blocks the thread inside asynchronous code, so no other task can run.", remedy)
         elif "fs" not in instead and unit.role is Role.SOURCE and not has_asked:
             has_asked = True
             yield Hit(call, f"Is other work waiting while {shown} blocks this async function?", remedy, Level.HINT)
+
+
+def _only_peeks(call: Node) -> bool:
+    """Listing a folder is quick. It is the work on each entry that holds the thread."""
+    if called_name(call) != "readdirSync" or call.enclosing(Kind.LOOP):
+        return False
+    statement = next((one for one in (call, *call.ancestors()) if one.is_statement), call)
+    return not any(one.find(Kind.LOOP) or one.find(Kind.FUNCTION) for one in (statement, statement.next) if one)
 
 
 def _async_scope(call: Node) -> Node | None:

@@ -39,6 +39,7 @@ _HOUSEKEEPING = regex(
     r"|consider|maybe|perhaps|should we|could|revisit|(if|when|as) (needed|necessary|required))"
 )
 _RETURNS_NOTHING = regex(r"(?i)return\w* (an )?empty\b")
+_BY_CHOICE = regex(r"(?i)\b(since|because)\b(?!.*(\b(not?|yet|until|missing)\b|n.t\b))")
 _SHRUG = regex(r"(?i)\b(return\w*|always|just|assume|accept|allow|simplified|mock\w*|fake|dummy|hard.?coded)\b")
 _OFTEN_INNOCENT = regex(r"(?i)(hard|sample|placeholder|dummy|simulat)(?!.*(for now|until))")
 _MAX_HEADER_LINES = 12
@@ -92,7 +93,8 @@ def admits_stub(function: Function, note: Admission) -> bool:
     if note.tone is Tone.FAKE:
         return inside and bool(re.match(r"(?i)\W*(placeholder|stub)\W*$", note.words))
     if note.tone is Tone.HEDGE:
-        return inside and bool(function.parameters) and bool(_RETURNS_NOTHING.search(note.words))
+        gives_up = _RETURNS_NOTHING.search(note.words) and not _BY_CHOICE.search(note.comment.text)
+        return inside and bool(function.parameters and gives_up)
     if note.tone is not Tone.TODO or _HOUSEKEEPING.search(note.words):
         return False
     if _IMPLEMENT.search(note.words):

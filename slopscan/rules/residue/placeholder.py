@@ -18,6 +18,11 @@ _BLANK = regex(
     r"((key|token|secret|password|id)([-_](change|here)[\w-]*)?|here)>?"
 )
 _HEURISTIC = regex(r"(?i)\b(simplified|heuristic|approximat\w+|naive|rough)\b")
+_CAVEAT = regex(r"(?i)\b(production|in prod|in practice)\b")
+_NOT_REAL = regex(
+    r"(?i)\b(mock|fake|dummy|placeholder|stub|simulat|demo|for now|real\b|actual\b|(be |not |un)implemented)"
+)
+_SKIPS_A_STEP = regex(r"(?i)(\bwould|'d) (?!be\b|use\b|want\b|probably\b|likely\b)\w")
 _WRITES_A_FILE = regex(r"(?i)write_?(file|text|json|all_?text)\w*|(safe_)?dump")
 _SHOWN_OR_DETECTED = regex(r"(?i)placeholder|example|sample|hint|template|label|title|help|unset|sentinel")
 
@@ -29,11 +34,13 @@ def placeholder(unit: Unit) -> Iterator[Hit]:
     ## Why it matters
     This is the real app. The shortcut ships, and the note that warns of it reaches nobody who relies on it.
 
+    It is an error where the comment says that this code is not real. It is a warning for a heuristic, and for a step
+    that only production would take. Other advice for production, on code that works, is a hint.
+
     ## Not reported
     Tests, test doubles, examples, templates and starter files; ordinary to-dos; placeholders as a subject, as in
     SQL or forms; comments on what the code does in production. A function that `fabricated-result` or `stub-body`
-    reports is not reported again. A doc comment that states the limits of a working heuristic; the same note in a
-    plain comment is a warning.
+    reports is not reported again. A doc comment that states the limits of a working heuristic.
 
     ## Example
     ```python
@@ -52,11 +59,13 @@ def placeholder(unit: Unit) -> Iterator[Hit]:
         noted.update(range(first.comment.node.line, first.comment.node.end_line + 2))
         is_heuristic = function and _HEURISTIC.search(first.comment.text) and hollow_result(function) is Worth.COMPUTED
         if function not in unit.once(refusals) and not (is_heuristic and first.comment.is_doc):
+            level = Level.WARNING if is_heuristic else _level(" ".join(one.comment.text for one in (first, *others)))
+            doubt = " Is it good enough as it is?" if level is Level.HINT else ""
             yield Hit(
                 first.comment.node,
-                f"This comment admits that the code is a stand-in: {quote(first.words)}.",
+                f"This comment admits that the code is a stand-in: {quote(first.words)}.{doubt}",
                 "Write the real thing, then delete the comment. If that cannot be done yet, tell the user.",
-                level=Level.WARNING if is_heuristic else None,
+                level=level,
                 related=[locate(other.comment.node) for other in others],
                 key=first.words,
             )
@@ -64,6 +73,12 @@ def placeholder(unit: Unit) -> Iterator[Hit]:
         if string.line not in noted:
             message = f"{quote(string.unquoted)} is a blank that was never filled in."
             yield Hit(string, message, "Read the value from configuration, and fail when it is missing.")
+
+
+def _level(notes: str) -> Level:
+    if _NOT_REAL.search(notes) or not _CAVEAT.search(notes):
+        return Level.ERROR
+    return Level.WARNING if _SKIPS_A_STEP.search(notes) else Level.HINT
 
 
 def _blanks(unit: Unit) -> Iterator[Node]:

@@ -35,8 +35,8 @@ def stub_body(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Abstract, protocol and overload bodies; methods of base classes; hooks and no-ops with no to-do; operations
-    refused with a reason; a to-do that cites a ticket; tests, test doubles, examples and templates. An override,
-    which an interface may have forced on the class, is a warning.
+    refused, or results left empty, with a reason; a to-do that cites a ticket; tests, test doubles, examples and
+    templates. An override, which an interface may have forced on the class, is a warning.
 
     ## Example
     ```python
