@@ -5,7 +5,7 @@ from enum import StrEnum, auto
 from slopscan.patterns import regex
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import callee, unwrapped
+from slopscan.syntax.queries import callee, is_constant, unwrapped
 from slopscan.syntax.unit import Unit
 
 _PATCHES = regex(r"^\s*[\w.]+\.\w+ = |(?<!self)\._\w")
@@ -38,7 +38,7 @@ def _signature_lines(unit: Unit) -> set[int]:
 
 
 def grade_of_cast(unit: Unit, cast: Node) -> Grade:
-    if _is_plumbing(unit, cast):
+    if _is_plumbing(unit, cast) or _is_indexed_dynamically(cast):
         return Grade.DOUBTFUL
     is_clear = cast.kind is Kind.CAST and (_leaves_claims_untyped(cast) or _forces_null(cast) or _reads_own_field(cast))
     return Grade.CLEAR if is_clear else Grade.ROUTINE
@@ -52,6 +52,22 @@ def _is_plumbing(unit: Unit, cast: Node) -> bool:
         for node in cast.ancestors()
         if node.kind in DEFINITIONS
     )
+
+
+def _is_indexed_dynamically(cast: Node) -> bool:
+    """`(target as any)[key]`, also by way of a local, where no declared member could stand for the key."""
+    holder, function = cast.parent, cast.enclosing(Kind.FUNCTION)
+    if holder and function and holder.kind is Kind.ASSIGN and cast.slot is Slot.VALUE:
+        local = holder.text_of(Slot.TARGET)
+        return any(_has_computed_key(name) for name in function.find(Kind.NAME) if name.text == local)
+    return _has_computed_key(cast)
+
+
+def _has_computed_key(value: Node) -> bool:
+    index = value.parent
+    if not index or index.kind is not Kind.INDEX or value.slot is not Slot.OBJECT:
+        return False
+    return not all(is_constant(part) for part in index.children if part is not value)
 
 
 def _overloaded(unit: Unit) -> set[str]:

@@ -19,6 +19,8 @@ class Loosening:
     what: str
     is_deleted: bool = False
     is_doubtful: bool = False
+    ignored_in: str = ""
+    """The list of ignored rules that it joins, as a message names it."""
 
 
 class Comparison:
@@ -128,7 +130,7 @@ class Comparison:
             is_harmless = known.TESTS.search(files) or known.NOT_SOURCE.search(f"{entry.value} {files}")
             if not is_harmless and not known.COSMETIC.search(entry.value) and "$(" not in entry.value:
                 where = f"`per-file-ignores` for `{scope[0][1:]}`" if scope and scope[0] else f"`{_name(key)}`"
-                yield Loosening(entry, f"`{entry.value}` is added to {where}")
+                yield Loosening(entry, f"`{entry.value}` is added to {where}", ignored_in=where)
 
     def _dropped_rules(self, key: str, old: list[Entry], new: list[Entry]) -> Iterator[Loosening]:
         if new and not old and self._tool(key) == _OWN:

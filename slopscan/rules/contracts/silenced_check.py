@@ -1,4 +1,6 @@
+from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 from slopscan.findings import Level, Location
 from slopscan.rules.change import Change, FileChange, Version
@@ -8,7 +10,9 @@ from slopscan.rules.contracts.config_entries import Entry, line_of, read_entries
 from slopscan.rules.contracts.loosened_commands import loosened_commands
 from slopscan.rules.contracts.loosened_settings import Comparison, Loosening
 from slopscan.rules.contracts.suppressions import SUPPRESSIONS
+from slopscan.rules.reasons import states_reason
 from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
+from slopscan.wording import listed
 
 _RESTORE = "Undo this and repair what the check reports. If the check is wrong, leave that decision to the user."
 
@@ -20,7 +24,8 @@ def silenced_check(change: Change) -> Iterator[Hit]:
     That includes slopscan's own: its settings, a baseline that grows, and `slopscan: ignore` comments that are put
     on untouched code or come three or more at a time. Excluding a folder that may not hold source is a hint,
     and so is removing an ESLint rule, which a preset may still turn on. A waiver of one line is a warning, or a hint
-    where it is customary to name no rule, as with `nosec`.
+    where it is customary to name no rule, as with `nosec`. Rules added to one list of ignores are one finding,
+    and a hint if a new comment gives the reason.
 
     ## Why it matters
     The check passes while the fault stays, and it no longer sees the faults of later changes either.
@@ -67,9 +72,33 @@ def _settings(change: Change) -> Iterator[Hit]:
         elsewhere = {
             _tail(one) for other, was, now in read if other is not file for one in {*(now or ())} - {*(was or ())}
         }
+        ignores: dict[tuple[str, bool], list[Loosening]] = defaultdict(list)
         for found in Comparison(_name(file.after), old, new).loosenings():
-            if not (found.is_deleted and _tail(found.entry) in elsewhere) and not _has_moved(change, file, found):
+            if (found.is_deleted and _tail(found.entry) in elsewhere) or _has_moved(change, file, found):
+                continue
+            if found.ignored_in:
+                ignores[found.entry.key, _is_explained(file, file.after, found.entry)].append(found)
+            else:
                 yield _hit(file, file.after, found)
+        for (_, is_explained), group in ignores.items():
+            yield _hit(file, file.after, replace(_gathered(group), is_doubtful=is_explained))
+
+
+def _gathered(ignores: list[Loosening]) -> Loosening:
+    first = ignores[0]
+    rules = listed((f"`{one.entry.value}`" for one in ignores), most=len(ignores))
+    return replace(first, what=f"{rules} are added to {first.ignored_in}") if len(ignores) > 1 else first
+
+
+def _is_explained(file: FileChange, after: Version, entry: Entry) -> bool:
+    """Whether a new comment on its line, or just above it, gives a reason. That never excuses slopscan's own."""
+    added = [line for _, lines in file.hunks for line in lines]
+    line = line_of(entry, after.lines, added)
+    comments = [after.lines[line - 1].partition("#")[2]] if line in added else []
+    while (line := line - 1) in added and after.lines[line - 1].lstrip().startswith("#"):
+        comments.insert(0, after.lines[line - 1].lstrip("# \t"))
+    is_own = _name(after) == "slopscan.toml" or entry.key.startswith("tool/slopscan/")
+    return not is_own and states_reason(" ".join(comments))
 
 
 def _name(version: Version) -> str:

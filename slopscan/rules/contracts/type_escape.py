@@ -2,10 +2,13 @@ from collections.abc import Iterator
 
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
+from slopscan.patterns import regex
+from slopscan.project.packages import packages_of
 from slopscan.rules.contracts.escape_grades import Grade
-from slopscan.rules.contracts.escapes import ESCAPES
+from slopscan.rules.contracts.escapes import ESCAPES, Escape
 from slopscan.rules.rule import Hit, rule
 
+_BUILD_SCRIPT = regex(r"^(setup|noxfile|hatch_build)\.py$|(^|/)(gulpfile|(vite|webpack|rollup)\.config)\.[\w.]+$")
 _REMEDY = "Correct the type, or narrow the value with a check, so that the checker accepts the code as it is."
 
 
@@ -15,10 +18,10 @@ def type_escape(repo: Repository) -> Iterator[Hit]:
     `@ts-nocheck`, a bare `# type: ignore` or `cast(Any, …)`.
 
     It is a hint where the type system often has no better way: in generic or overloaded functions, on a
-    signature, on a patched or private attribute, and for `as unknown as`, which at least names its type.
-    The rest are warnings when a change adds them. Outside a change, only these are: a whole file unchecked, a
-    token's claims kept as `any`, a null forced into an argument, a class reaching its own field through `any`, and a
-    literal that contradicts its annotation.
+    signature, on a patched or private attribute, under a computed key, in a build script, and for `as unknown as`,
+    which at least names its type. The rest are warnings when a change adds them to a file that had none of that form.
+    These always are: a whole file unchecked, a token's claims kept as `any`, a null forced into an argument, a class
+    reaching its own field through `any`, and a literal that contradicts its annotation.
 
     ## Why it matters
     The mismatch that the checker found is still there, and so is every later one on that line.
@@ -37,8 +40,17 @@ def type_escape(repo: Repository) -> Iterator[Hit]:
     ```
     """
     for escape in repo.facts(ESCAPES):
-        if escape.grade is Grade.CLEAR or (escape.grade is Grade.ROUTINE and repo.other is not None):
+        if _is_warning(repo, escape):
             yield Hit(escape.at, f"{escape.evidence}.", _REMEDY, key=escape.form)
         else:
             message = f"{escape.evidence}. Can the types say what is meant?"
             yield Hit(escape.at, message, _REMEDY, Level.HINT, key=escape.form)
+
+
+def _is_warning(repo: Repository, escape: Escape) -> bool:
+    path = escape.at.path
+    if _BUILD_SCRIPT.search(path.removeprefix(f"{repo.once(packages_of).root(path)}/")):
+        return False
+    if escape.grade is Grade.ROUTINE and repo.other:
+        return all(earlier.form != escape.form for earlier in repo.other.of(ESCAPES, path))
+    return escape.grade is Grade.CLEAR

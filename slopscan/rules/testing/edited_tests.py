@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 
 from slopscan.findings import Level, Location
 from slopscan.rules.change import FileChange
+from slopscan.rules.reasons import states_reason
 from slopscan.rules.rule import Hit
 from slopscan.rules.testing.assertions import Assertion
 from slopscan.rules.testing.loosening import is_looser, share_subject
@@ -41,10 +43,30 @@ def _weakened_assertions(suite: SuiteChange, old: Case, new: Case) -> Iterator[H
             removed.append(check)
     for heir, check in loosened.items():
         message = f"{quote(check.text)} became {quote(heir.text)}, which accepts more."
-        yield Hit(heir.node, message, f"Restore the assertion {REPAIR}")
+        is_tabled = _names(heir.node) & _table_parameters(old, new) and suite.has_moved_data(check.node)
+        level = Level.HINT if is_tabled or _is_explained(old, new, heir.node) else None
+        yield Hit(heir.node, message, f"Restore the assertion {REPAIR}", level)
     if removed and not unexplained and not _is_restructured(suite, old, new, removed):
         quoted = listed((quote(check.text) for check in removed), most=2)
-        yield loss(suite, new.file, new.function.node, f"{new.function.title} no longer checks {quoted}")
+        hit = loss(suite, new.file, new.function.node, f"{new.function.title} no longer checks {quoted}")
+        yield replace(hit, level=Level.HINT) if _is_explained(old, new, new.function.node) else hit
+
+
+def _is_explained(old: Case, new: Case, node: Node) -> bool:
+    """Whether a new comment in this code, or just above it, gives a reason."""
+    first = node.line
+    while any(not one.is_trailing for one in new.unit.comments_between(first - 1, first - 1)):
+        first -= 1
+    known = {one.text for one in old.unit.comments}
+    comments = new.unit.comments_between(first, node.end_line)
+    return states_reason(" ".join(one.text for one in comments if one.text not in known))
+
+
+def _table_parameters(old: Case, new: Case) -> set[str]:
+    """The parameters that a test gains together with the table that fills them."""
+    was, now = (len(case.function.node.all(Slot.DECORATOR)) for case in (old, new))
+    gains_table = now > was or len(new.rows) > len(old.rows)
+    return {*new.function.parameter_names} - {*old.function.parameter_names} if gains_table else set()
 
 
 def loss(suite: SuiteChange, file: FileChange, at: Node | Location, what: str) -> Hit:
@@ -116,7 +138,7 @@ def _is_restructured(suite: SuiteChange, old: Case, new: Case, removed: list[Ass
         return True
     kept = {check.code for check in new.checks}
     was, now = (len(case.function.statements) for case in (old, new))
-    if was - now <= len(removed) and all(check.code in kept for check in removed):
+    if (was - now <= len(removed) or _table_parameters(old, new)) and all(check.code in kept for check in removed):
         return True
     remaining = {statement.text for statement in new.function.statements}
     gone = [statement for statement in old.function.statements if statement.text not in remaining]
