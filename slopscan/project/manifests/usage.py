@@ -17,7 +17,8 @@ _NOT_EVIDENCE = regex(
     r"(\.(md|rst|txt|lock|sum|map|png|jpe?g|gif|ico|svg|pdf|woff2?|mo|po|orig)|-lock\.(json|yaml)|PKG-INFO|METADATA)$"
 )
 _NODE_IMPLICIT = regex(
-    r"@types/.*|@babel/.*|typescript|tslib|core-js.*|regenerator-runtime|react|react-dom|react-is|react-native-.*|expo-.*"
+    r"@types/.*|@babel/.*|typescript|react|react-dom|react-is|react-native-.*|expo-.*"
+    r"|tslib|core-js.*|regenerator-runtime|babel-runtime|@swc/helpers|@oxc-project/runtime|react-compiler-runtime"
     r"|@emotion/.*|@popperjs/core|@angular/.*|zone\.js|reflect-metadata|@nestjs/platform-.*|sharp|sass|less|postcss"
     r"|autoprefixer|tailwindcss|prisma|@prisma/client|pino-pretty|bufferutil|utf-8-validate|ts-node|tsx"
     r"|.*(plugin|preset|loader|eslint|polyfill|[/-]cli).*"

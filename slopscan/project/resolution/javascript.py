@@ -37,6 +37,8 @@ _COMPILER_CONFIG = regex(r"[tj]sconfig.*\.json")
 _BUNDLER_CONFIG = regex(
     r".*\.conf(ig)?\.(\w+\.)?[cm]?[jt]s(on)?|webpack\..*|\.babelrc.*|import_?map\.json|package\.json"
 )
+_IMPORT_MAP = regex(r"(?is)<script[^>]*type=.?importmap[^>]*>(.*?)</script")
+_MAPPED_NAME = regex(r'"([^"]+)"\s*:\s*"')
 _SCRIPT = regex(r"\.[cm]?[jt]sx?$")
 _NOT_A_MODULE = regex(r"\.(test|spec|stories|test-d)\.\w+$|\.(css|scss|less|md|snap|html|map|svg|png)$")
 
@@ -115,7 +117,20 @@ class JavaScriptResolver(Resolver):
             return UNJUDGED
         if self._is_arranged(package, importer, declared.names) or self._is_mirrored(module, importer):
             return UNJUDGED
+        if self._is_mapped(module, dirname(declared.primary.path)):
+            return PROVIDED
         return Target(Status.UNDECLARED, manifest=declared.primary.path)
+
+    def _is_mapped(self, module: str, root: str) -> bool:
+        """Whether the import map of a page in the package resolves it. A name that ends in `/` is a prefix."""
+        names = (name for page, name in self._mapped_names if page.startswith(join(root, "")))
+        return any(module == name or (name.endswith("/") and module.startswith(name)) for name in names)
+
+    @cached_property
+    def _mapped_names(self) -> list[tuple[str, str]]:
+        pages = (path for path in self.repo.paths if path.endswith((".html", ".htm")))
+        maps = ((page, found) for page in pages for found in _IMPORT_MAP.findall(self.repo.read(page) or ""))
+        return [(page, name) for page, found in maps for name in _MAPPED_NAME.findall(found)]
 
     def _sibling(self, package: str, module: str) -> Target:
         """A package of the workspace is read from its source, as what its manifest points at may be unbuilt."""

@@ -35,6 +35,8 @@ class Stated(Struct, array_like=True):
     """The text that says what has this version. Empty where that can only be the program itself."""
     program: str
     """The name that is announced with it, in quotes. One package may hold several programs."""
+    is_client: bool
+    """Whether it introduces a client in a handshake, where the other side seldom acts on it."""
 
 
 def _collect(unit: Unit) -> Iterator[Stated]:
@@ -44,7 +46,14 @@ def _collect(unit: Unit) -> Iterator[Stated]:
         version = _VERSION.search(string.text) if string.end - string.start < 120 else None
         subject = _subject(string, version) if version and not unit.is_test_code(string) else None
         if version and subject is not None:
-            yield Stated(locate(string), unit.language.group, version[0], subject, _announced_name(string))
+            name = _announced_name(string)
+            yield Stated(locate(string), unit.language.group, version[0], subject, name, _introduces_client(string))
+
+
+def _introduces_client(string: Node) -> bool:
+    fields = string.parent.parent if string.parent else None
+    holder = fields.parent if fields else None
+    return bool(holder and "client" in name_words(holder.text_of(Slot.KEY) or called_name(holder)))
 
 
 def _announced_name(string: Node) -> str:
@@ -90,6 +99,8 @@ STATED_VERSIONS = Collector("versions", Stated, _collect, lambda _: ["version"])
 def stale_version(repo: Repository) -> Iterator[Hit]:
     """The program states a version of itself that is not the one in its manifest.
 
+    The version that a client gives in a protocol's handshake is a hint.
+
     ## Why it matters
     Bug reports and compatibility checks then name a release that is not the one running.
 
@@ -124,9 +135,8 @@ def stale_version(repo: Repository) -> Iterator[Hit]:
             continue
         if not stated.subject or _names_package(stated.subject, manifest.name):
             message = f"This states version {stated.version}, but {manifest.path} has {manifest.version}."
-            yield Hit(
-                stated.at, message, "Read the version from the manifest or the package's metadata.", key="version"
-            )
+            remedy = "Read the version from the manifest or the package's metadata."
+            yield Hit(stated.at, message, remedy, Level.HINT if stated.is_client else None, key="version")
 
 
 def _is_another_program(name: str, package: str) -> bool:

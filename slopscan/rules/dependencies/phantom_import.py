@@ -31,10 +31,10 @@ def phantom_import(repo: Repository) -> Iterator[Hit]:
     It fails on a clean install. An invented package name is worse: anyone can publish code under it.
 
     ## Not reported
-    Imports that are guarded against failure; path aliases, workspaces and virtual modules; files that are built
-    or ignored by git; modules that make names at run time; packages in a lock file, or that a declared framework
-    brings along; build-tagged Go files; a Python suite's own helper, such as `harness`, that only tests import;
-    outside a change, a test's missing fixtures, which distributions leave out.
+    Imports that are guarded against failure; path aliases, import maps, workspaces and virtual modules; files that
+    are built or ignored by git; modules that make names at run time; packages in a lock file, or that a declared
+    framework brings along; build-tagged Go files; a Python suite's own helper, such as `harness`, that only tests
+    import; outside a change, a test's missing fixtures, which distributions leave out.
     Packages are not judged in examples, in Java, or where the manifest is absent, computed or
     unreadable. The finding is a hint where a dependency's import name is unknown, or a Python package is used as an
     optional extra. In tests an undeclared package is a warning, or a hint if no test runner is declared either.

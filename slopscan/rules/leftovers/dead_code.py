@@ -30,7 +30,7 @@ from slopscan.rules.rule import MAIN_LANGUAGES, Hit, rule
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name
+from slopscan.syntax.queries import called_name, is_logging, name_words
 from slopscan.syntax.unit import Unit
 
 _PURE_CALLS = frozenset(
@@ -58,6 +58,8 @@ def _is_judged(unit: Unit, declared: Declared) -> bool:
     is_public = declared.reach is Reach.PUBLIC
     if unit.is_test_code(declared.node) and (is_public or not isinstance(declared.definition, Function)):
         return False
+    if unit.is_test_code(declared.node) and _is_debugging_aid(declared):
+        return False
     if is_public and unit.language.group == "javascript" and "export" not in unit.source.text:
         return False
     if declared.owner and declared.owner.name.endswith("Mixin"):
@@ -67,6 +69,12 @@ def _is_judged(unit: Unit, declared: Declared) -> bool:
     if declared.is_member and is_public:
         return isinstance(declared.definition, Function) and is_called_only_by_name(unit, declared)
     return True
+
+
+def _is_debugging_aid(declared: Declared) -> bool:
+    """A call to it is added by hand while a failure is studied."""
+    is_named = not {"dump", "print", "debug"}.isdisjoint(name_words(declared.name))
+    return is_named and any(map(is_logging, declared.node.find(Kind.CALL)))
 
 
 def _is_for_tests(unit: Unit, declared: Declared) -> bool:
@@ -158,8 +166,9 @@ def dead_code(repo: Repository) -> Iterator[Hit]:
     to import it is an application. Entry points; decorated definitions; names and files that a framework looks
     for; methods that an outside base class or protocol could call; names that appear in a string, template,
     document, configuration or generated file, or that match a computed name such as `"visit_" + kind`. Members of
-    mixins, one-line public methods, rows of a table of codes, helpers marked as for tests, tests of types, compiled
-    JavaScript and build-tagged Go. Unused compatibility shims are left to `unused-shim`.
+    mixins, one-line public methods, rows of a table of codes, helpers marked as for tests, tests of types, a
+    test file's aids that dump or print, compiled JavaScript and build-tagged Go.
+    Unused compatibility shims are left to `unused-shim`.
 
     ## Example
     ```python

@@ -7,6 +7,7 @@ from slopscan.patterns import regex
 from slopscan.project.imports.javascript import is_plain_script
 from slopscan.rules.leftovers.unread_locals import UnreadLocal, unread_locals
 from slopscan.rules.rule import Hit, rule
+from slopscan.rules.timing import is_timed
 from slopscan.source.roles import Role
 from slopscan.syntax.kinds import DEFINITIONS, Kind, Slot
 from slopscan.syntax.node import Node
@@ -25,6 +26,10 @@ _READS_SCOPE = regex(
     r"|\n\s*#if\b"
 )
 _BENCHMARK = regex(r"(?<![a-z])bench|Bench")
+_READS_FIELD = regex(
+    r"unpack(_from)?|from_bytes|read|get(Uint|Int|Float)\d+"
+    r"|(?i:read_?(u?int|[uif]|float|double|byte|short|long)\d*(_?[bl]e)?)"
+)
 _EXPECTS_ERROR = regex(r"(?i)raises|warns")
 _TYPE_TEST = regex(r"@ts-expect-error|\$Expect(Type|Error)|\b(expectType(Of)?|assert_type|reveal_type)\b")
 _TYPE_TEST_PATH = regex(r"(?i)type[-_]?(test|check)|test-d\b|\btyping/")
@@ -45,8 +50,9 @@ def unused_variable(unit: Unit) -> Iterator[Hit]:
     Either the work is wasted, or the step that was meant to use the value, such as a check, was never written.
 
     ## Not reported
-    Names that start with `_`; unpacked tuples, names beside a rest element, and the variables of loops, handlers
-    and `with`; objects held to keep them alive; names that `locals()`, `eval` or a template may read; statements
+    Names that start with `_`; unpacked tuples, fields in a run of reads, names beside a rest element, and the
+    variables of loops, handlers and `with`;
+    objects held to keep them alive; names that `locals()`, `eval` or a template may read; statements
     that are there to raise or to be timed; type tests, examples, functions under `if __name__ == "__main__"` and
     files that do not parse. A spare name picked from a call's result is a hint, unless it is the error. In a test,
     so is any spare name, unread result or running total.
@@ -169,6 +175,8 @@ def _is_run_for_itself(unit: Unit, local: UnreadLocal) -> bool:
     if _BENCHMARK.search(f"{unit.path} {unit.definitions[local.function].qualified_name}"):
         return True
     statement = local.statement
+    if is_timed(statement):
+        return True
     block = statement.parent or statement
     outer = block.parent or block
     is_tried = outer.kind is Kind.TRY and block.slot is Slot.BODY
@@ -179,13 +187,20 @@ def _is_run_for_itself(unit: Unit, local: UnreadLocal) -> bool:
 
 
 def _is_unpacked_by_steps(statement: Node) -> bool:
-    """Like a tuple: neighbouring statements repeat one call, such as `pop()`, and name each item."""
+    """Like a tuple: neighbouring statements repeat one call, such as `pop()`, or read the fields of one record."""
     value = statement.get(Slot.VALUE)
-    if not value or not statement.parent or unwrapped(value).kind is not Kind.CALL:
+    if not value or not statement.parent:
         return False
     neighbours = (one for one in statement.parent.children if one.next is statement or one is statement.next)
     others = (other for one in neighbours if one.kind is Kind.ASSIGN for other in one.all(Slot.VALUE))
-    return any(same_code(value, other) for other in others)
+    is_call, reader = unwrapped(value).kind is Kind.CALL, _field_reader(value)
+    return any((is_call and same_code(value, other)) or (reader and reader == _field_reader(other)) for other in others)
+
+
+def _field_reader(value: Node) -> str:
+    """`stream` in `stream.readInt()`, and `struct` in `struct.unpack(layout, data)[0]`."""
+    call = unwrapped(value.get(Slot.OBJECT) or value if value.kind is Kind.INDEX else value)
+    return callee(call).rpartition(".")[0] if _READS_FIELD.fullmatch(called_name(call)) else ""
 
 
 def _is_type_test(unit: Unit, statement: Node) -> bool:

@@ -11,6 +11,7 @@ from slopscan.rules.testing.matchers import Relation
 from slopscan.rules.testing.optional_checks import optional_checks
 from slopscan.rules.testing.skips import skip_marks
 from slopscan.rules.testing.values import single_values
+from slopscan.rules.timing import clock_readings
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -58,7 +59,7 @@ def assertion_free_test(unit: Unit) -> Iterator[Hit]:
 
     That includes one that returns `False` to its runner, and one whose assertions all depend on the result being
     there or on an error being thrown. It is a hint when the test keeps no result and its name promises none,
-    as not throwing may be the point. In Java and C#, only the name counts.
+    as not throwing may be the point, and when it reports a timing. In Java and C#, only the name counts.
 
     ## Why it matters
     It adds to coverage and to the count of tests while it protects no behaviour.
@@ -112,6 +113,9 @@ def _is_run(unit: Unit, test: Function) -> bool:
 def _judge(unit: Unit, test: Function) -> Hit | None:
     remedy = "Assert the result or the effect that its name promises."
     if _shows_result(test):
+        if clock_readings(test.node) > 1:
+            message = f"{test.title} reports a timing and asserts nothing. Is it meant only as a benchmark?"
+            return Hit(test.node, message, remedy, Level.HINT)
         return Hit(test.node, f"{test.title} prints or returns its result and asserts nothing.", remedy)
     if all(statement.kind is Kind.NOOP for statement in test.statements):
         return Hit(test.node, f"{test.title} runs no code and asserts nothing.", remedy)

@@ -35,7 +35,7 @@ def tautological_test(unit: Unit) -> Iterator[Hit]:
     every outcome.
 
     An either-or that accepts both success and failure is a warning, and one between two flags is a hint.
-    A test is reported once.
+    So is a sum of constants that stands as a precondition before real assertions. A test is reported once.
 
     ## Why it matters
     The test passes when the code is broken, and its name tells the reader that the behaviour is covered.
@@ -72,8 +72,18 @@ def tautological_test(unit: Unit) -> Iterator[Hit]:
 def _judge(assertion: Assertion, test: Function, siblings: Sequence[Assertion]) -> Hit | None:
     if reason := _why_it_holds(assertion, test, siblings):
         remedy = "Assert the value that the code under test should produce."
-        return Hit(assertion.node, f"{quote(assertion.text)} cannot fail: {reason}.", remedy)
+        level = Level.HINT if _is_precondition(assertion, siblings) else None
+        return Hit(assertion.node, f"{quote(assertion.text)} cannot fail: {reason}.", remedy, level)
     return either_or(assertion)
+
+
+def _is_precondition(assertion: Assertion, siblings: Sequence[Assertion]) -> bool:
+    """Whether it shows what the language makes of some constants, ahead of an assertion about the code."""
+    parts = {part.kind for argument in assertion.arguments for part in argument.walk()}
+    is_worked_out = any(operand.kind is Kind.BINARY for operand in assertion.operands)
+    later = siblings[siblings.index(assertion) + 1 :]
+    is_followed = any(one.operands and not holds_for_constants(one.relation, one.operands) for one in later)
+    return is_worked_out and parts.isdisjoint((Kind.NAME, Kind.CALL)) and is_followed
 
 
 def _is_helper_input(unit: Unit, assertion: Assertion) -> bool:
