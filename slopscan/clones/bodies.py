@@ -7,6 +7,7 @@ from zlib import crc32
 from msgspec import Struct
 
 from slopscan.clones.outline import Outline, Step, outlines
+from slopscan.clones.state import state_of
 from slopscan.facts.collector import Collector
 from slopscan.findings import Location
 from slopscan.patterns import regex
@@ -24,7 +25,7 @@ MIN_SHARED_STEPS = 6
 _MIN_SHINGLE_WEIGHT = 5
 _MIN_STEPS_OF_A_TABLE = 8
 """A function that only moves data is no copy of another by chance once it is this long."""
-_NAMES_OF_THE_FILE = frozenset({"__file__", "__name__", "__package__", "__dirname", "__filename", "__DIR__"})
+_NAMES_OF_THE_FILE = frozenset({"__file__", "__name__", "__package__", "__dirname", "__filename", "__DIR__", "globals"})
 _EXCUSE = regex(
     r"(?i)\bdeprecat|\bobsolete|\b(a|intentional|deliberate)(ly)? duplicat|\bduplicated (from|here|in)\b"
     r"|\bke(ep|pt) (\w+ )?in sync"
@@ -59,6 +60,8 @@ class Body(Struct, array_like=True, dict=True, eq=False):
     """In a statically typed language, the types that it uses or belongs to and that its own file declares."""
     variables: frozenset[str]
     """The variables and functions from outside it that it names."""
+    state: dict[str, int]
+    """Those of the variables that belong to its place, each with a hash of what it stands for there."""
     types: tuple[int, ...]
     """In a statically typed language, the hashes of its receiver's, parameters' and result's types."""
     annotations: tuple[int, ...]
@@ -109,6 +112,8 @@ def _collect(unit: Unit) -> Iterator[Body]:
     declared = [*unit.root.children, *(node for space in unit.nodes(Kind.NAMESPACE) for node in space.statements())]
     top = [node for node in declared if node.kind is not Kind.IMPORT and Trait.EXTENSION not in node.words]
     file_names = {node.text_of(Slot.NAME) or node.text_of(Slot.TARGET) for node in top} - {""}
+    if unit.language.statically_typed:
+        file_names |= {function.name for function in unit.functions if function.owner and function.has(Trait.PRIVATE)}
     tests = set(unit.tests)
     for outline in unit.once(outlines):
         is_long_table = len(outline.steps) >= _MIN_STEPS_OF_A_TABLE and not outline.function.has(Trait.CONSTRUCTOR)
@@ -163,6 +168,7 @@ def _body(unit: Unit, outline: Outline, file_names: set[str], tests: set[Functio
         uses_file_state=not names.isdisjoint(file_names) or not names.isdisjoint(_NAMES_OF_THE_FILE),
         own_types=(outline.type_names | {function.owner_name}) & file_names if is_typed else frozenset(),
         variables=names,
+        state=state_of(unit, function, names),
         types=_types(function, uses_self) if is_typed else (),
         annotations=tuple(crc32(one.text_of(Slot.TYPE).encode()) for one in function.parameters),
         exits=tuple(part.line for part in function.own_nodes if part.kind in _EXITS and not _FAILS.match(part.text)),

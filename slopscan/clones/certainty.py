@@ -1,10 +1,13 @@
 """How sure it is that a reviewer would want copies merged. What is often written out on purpose is only a hint."""
 
 from collections.abc import Sequence
+from itertools import combinations
+from posixpath import dirname
 
 from slopscan.clones.alignment import MIN_SHARED_WORK, Alignment, align
 from slopscan.clones.blocks import Run, departures
 from slopscan.clones.bodies import Body
+from slopscan.clones.bundles import is_page
 from slopscan.clones.outline import Step, lines_of, work_of
 from slopscan.findings import Level
 from slopscan.patterns import regex
@@ -14,9 +17,11 @@ from slopscan.syntax.queries import name_words
 _SHORT = 8
 """Below this many statements, the base class or the parameters needed to share code may cost more than it saves."""
 _SHORT_IF_EDITED = 10
+_SHORT_IF_OVERRIDING = 10
 _LONG = 14
 _LONG_BETWEEN_RELATIVES = 20
 _SMALL_EDIT = 2
+_MOST_COMPARED = 20
 _MIN_WORK_IN_TWO_PLACES = 5
 _SIZEABLE = 30
 """A weight: that of about four ordinary statements."""
@@ -25,20 +30,22 @@ _MIN_LINES_IF_AWKWARD = 18
 _MAX_DEPARTING_SHARE = 0.35
 """Of the statements in a run: those with another message or outside variable, each of which needs a parameter."""
 _REVERSAL = regex(r"^(un|de|dis|en)(?=\w{4})")
-_SPELL_OUT_SELF = ("python", "javascript", "php", "rust")
 _LEFTOVER_WORDS = frozenset("v new old copy fixed improved enhanced backup alt".split())
 
 
 def exact_level(copies: Sequence[Body]) -> Level:
     """Of functions with the same body."""
     is_pair, is_short = len(copies) == 2, len(copies[0].steps) < _SHORT
-    if is_pair and _are_excused(*copies):
+    if (is_pair and _are_excused(*copies)) or _are_in_go_test_packages(copies):
         return Level.HINT
+    if all(_differ_in_state(*pair) for pair in combinations(copies[:_MOST_COMPARED], 2)):
+        return Level.HINT if len(copies[0].steps) < _LONG_BETWEEN_RELATIVES else Level.WARNING
     if copies[0].role is Role.TEST:
         return Level.WARNING if copies[0].test_scope or not (is_pair and is_short) else Level.HINT
     if not (all(map(_is_bound, copies)) or _are_overrides(copies) or (is_pair and _are_aliases(*copies))):
-        return Level.ERROR
-    if is_short or (copies[0].weight < _SIZEABLE and _are_namesakes(copies)):
+        return _movable_level(copies)
+    is_short_override = _are_overrides(copies) and len(copies[0].steps) < _SHORT_IF_OVERRIDING
+    if is_short or is_short_override or (copies[0].weight < _SIZEABLE and _are_namesakes(copies)):
         return Level.HINT if is_pair or all(body.may_override for body in copies) else Level.WARNING
     return Level.WARNING if is_pair else Level.ERROR
 
@@ -56,6 +63,8 @@ def near_level(original: Body, copy: Body, count: int) -> Level:
         return Level.HINT
     if count > 2:
         return Level.WARNING
+    if _serve_their_own_classes(original, copy, alignment):
+        return Level.HINT
     is_slight = alignment.work < MIN_SHARED_WORK or (
         size < _SHORT_IF_EDITED and _is_bound(original) and _is_bound(copy)
     )
@@ -94,6 +103,8 @@ def block_level(runs: Sequence[Run]) -> Level:
 
 def helper_level(copies: Sequence[Body]) -> Level:
     """A pair must be worth an import: one helper by name, and either sizeable or public already."""
+    if len(copies[0].steps) == 1 and _are_typed_wrappers(copies):
+        return Level.HINT
     if len({body.at.path for body in copies}) > 2:
         return Level.WARNING
     one, other = copies[0], next(body for body in copies if body.at.path != copies[0].at.path)
@@ -107,6 +118,40 @@ def worded(evidence: str, level: Level) -> str:
     return f"{evidence} Would one shared version be simpler?" if level is Level.HINT else evidence
 
 
+def _movable_level(copies: Sequence[Body]) -> Level:
+    """An error needs enough code to repay an import, and a place to import it from."""
+    if len(copies) == 2 and copies[0].weight < _SIZEABLE:
+        return Level.HINT if copies[0].uses_self and copies[0].owner != copies[1].owner else Level.WARNING
+    paths = {body.at.path for body in copies}
+    return Level.WARNING if len(paths) > 1 and any(map(is_page, paths)) else Level.ERROR
+
+
+def _differ_in_state(one: Body, other: Body) -> bool:
+    return any(other.state.get(name, meaning) != meaning for name, meaning in one.state.items())
+
+
+def _are_in_go_test_packages(copies: Sequence[Body]) -> bool:
+    """Go cannot import a test file, so a helper shared by two packages would need a third."""
+    are_two = len(copies) == len({dirname(body.at.path) for body in copies}) == 2
+    return are_two and copies[0].language == "go" and copies[0].role is Role.TEST
+
+
+def _serve_their_own_classes(one: Body, other: Body, alignment: Alignment) -> bool:
+    """Methods of two classes, each with work that the other lacks, or side by side under unrelated names."""
+    if one.owner == other.owner or not (_is_bound(one) and _is_bound(other) and one.uses_self and other.uses_self):
+        return False
+    own_work = work_of(alignment.lacking), work_of(alignment.added)
+    each_works = all(own_work) and sum(own_work) > _SMALL_EDIT
+    are_unrelated_neighbours = one.at.path == other.at.path and not _share_a_word(one, other)
+    return len(alignment.shared) < _LONG and (each_works or are_unrelated_neighbours)
+
+
+def _are_typed_wrappers(copies: Sequence[Body]) -> bool:
+    """One-liners that each take their own types, or are private shorthands where a signature is most of the text."""
+    have_own_types = len({body.annotations for body in copies}) == len(copies) > 2
+    return have_own_types or all(body.types and body.is_private for body in copies)
+
+
 def _are_excused(one: Body, other: Body) -> bool:
     """A long copy in another file is worth merging whatever its documentation says."""
     return (one.is_excused or other.is_excused) and (one.at.path == other.at.path or len(one.steps) < _SHORT)
@@ -118,9 +163,9 @@ def _is_bound(body: Body) -> bool:
 
 
 def _are_overrides(copies: Sequence[Body]) -> bool:
-    """Where members are reached without `this`, any override may be using its object. So may a Ruby mixin."""
+    """Each class answers for its own, and so does a Ruby mixin."""
     may_override = all(one.may_override or (one.language == "ruby" and one.owner) for one in copies)
-    return copies[0].language not in _SPELL_OUT_SELF and may_override and _are_namesakes(copies)
+    return may_override and _are_namesakes(copies)
 
 
 def _are_aliases(one: Body, other: Body) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from slopscan.clones.alignment import resembles
 from slopscan.clones.bodies import BODIES, MIN_STATEMENTS, Body
+from slopscan.clones.bundles import is_page
 from slopscan.clones.candidates import similar_to, suspects
 from slopscan.clones.mirrors import is_mirror
 from slopscan.clones.twins import are_siblings, are_twins, differ_in_types
@@ -44,7 +45,8 @@ def is_exact(one: Body, other: Body) -> bool:
 def keeping_order(body: Body) -> tuple[object, ...]:
     """The most careful version first, then the one that others can most easily call."""
     checks = sum(step.label.endswith("check") for step in body.steps)
-    return (body.role is not Role.SOURCE, -checks, body.is_inner, body.is_private, bool(body.owner), body.at)
+    is_apart = is_page(body.at.path), body.role is not Role.SOURCE
+    return (is_apart, -checks, body.is_inner, body.is_private, bool(body.owner), body.at)
 
 
 def _grow(repo: Repository, seed: Body, grouped: set[Body]) -> list[Body]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from posixpath import basename, dirname
 
 from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.bundles import is_bundle
 from slopscan.clones.records import RECORDS, Record
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
@@ -27,7 +28,8 @@ def same_files(repo: Repository, path: str) -> list[str]:
 
 
 def is_mirror(repo: Repository, at: Location) -> bool:
-    return same_files(repo, at.path)[0] != at.path
+    """Whether another file stands for this place: its original, or a source that it is built from."""
+    return same_files(repo, at.path)[0] != at.path or is_bundle(repo, at.path)
 
 
 def file_at(repo: Repository, path: str) -> File:

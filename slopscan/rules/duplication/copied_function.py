@@ -6,6 +6,7 @@ from posixpath import basename
 
 from slopscan.clones.alignment import align
 from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.bundles import is_page
 from slopscan.clones.certainty import exact_level, near_level, worded
 from slopscan.clones.differences import difference, group_differences
 from slopscan.clones.groups import is_exact
@@ -30,14 +31,16 @@ def duplicate_function(repo: Repository) -> Iterator[Family[Body] | Family[File]
     The next fix reaches one copy and misses the rest.
 
     ## Not reported
-    Functions that only assign or return data, overloads, twins for different platforms or for sync and async
-    use, tests that differ in their data, callbacks in tests, examples, and the same text over different static
-    types. Identical tests are a warning, as are two public methods or two closures, which cannot simply be moved.
-    Under eight statements, such a pair or one of test helpers is a hint. So is a short or neighbouring copy that
-    is documented as deliberate or deprecated. Deprecated modules and mirrored folders are left alone. A file
-    copied byte for byte is one finding: a warning if it is new or renamed, and otherwise a hint. Copies in
-    separate packages, extensions or skills are one hint for the pair of files. Outside a change, so are those in
-    different module systems, in files of one name, and in different folders that share many functions.
+    Functions that only assign or return data, overloads, twins for different platforms or for sync and async use,
+    tests that differ in their data, callbacks in tests, examples, and the same text over different static types.
+    Identical tests are a warning, as are two public methods or two closures, which cannot simply be moved. Under
+    eight statements (ten for overrides), such a pair or one of test helpers is a hint. So is a short or neighbouring
+    copy that is documented as deliberate or deprecated. So are copies over different module-level or enclosing state,
+    and a test helper in two Go packages. A very small pair, or a copy in an HTML page, is at most a warning.
+    Deprecated modules, mirrored folders and files concatenated from others are left alone. A file copied byte for
+    byte is one finding: a warning if it is new or renamed, and otherwise a hint. Copies in separate packages,
+    extensions or skills are one hint for the pair of files. Outside a change, so are those in different module
+    systems, in files of one name, and in different folders that share many functions.
 
     ## Example
     ```python
@@ -73,10 +76,10 @@ def near_duplicate(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     What `duplicate-function` leaves alone, and also tests, implementations of one method in sibling classes,
-    functions of the same shape that call different things or use different values, and those that share
-    little but printing and guards. Relatives, such as `add_slash` and `remove_slash`, are a hint if they are
-    short with the same checks, or if each does something of its own. Long ones must also have their own verbs and
-    messages.
+    functions of the same shape that call different things or use different values, and those that share little but
+    printing and guards. Relatives, such as `add_slash` and `remove_slash`, are a hint if they are short with the same
+    checks, or if each does something of its own. Long ones must also have their own verbs and messages. Short methods
+    of two classes are a hint if each does work of its own, or if they are in one file under unrelated names.
 
     ## Example
     ```python
@@ -163,7 +166,9 @@ def _remedy(original: Body, copies: Sequence[Body]) -> str:
     which = f"the one at {original.at}" if original.name in ("", copies[0].name) else original.title
     surplus = "the copies" if len(copies) > 1 else "this copy"
     elsewhere = any((copy.at.path, copy.owner) != (original.at.path, original.owner) for copy in copies)
-    needs_moving = original.is_inner or (elsewhere and (original.is_private or original.owner))
+    needs_moving = original.is_inner or (
+        elsewhere and (original.is_private or original.owner or is_page(original.at.path))
+    )
     keep = f"Move {which} to a place that all can reach" if needs_moving else f"Keep {which}"
     if all(is_exact(original, copy) for copy in copies):
         return f"{keep}, delete {surplus} and call it instead."

@@ -1,6 +1,7 @@
 from collections.abc import Iterator, Sequence
 
 from slopscan.clones.bodies import BODIES, Body
+from slopscan.clones.bundles import is_page
 from slopscan.clones.certainty import helper_level, worded
 from slopscan.clones.groups import exact_copies, is_substantial, keeping_order
 from slopscan.clones.mirrors import is_mirror
@@ -25,8 +26,9 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
 
     ## Not reported
     Trivial helpers, those that print or load a module, methods that use their object or may override, functions
-    that read their own file's definitions, tests, examples, and copies that could not import each other. A mere
-    pair is a hint, unless it has one name and is either sizeable or already there to be imported.
+    that read their own file's definitions, tests, examples, HTML pages, and copies that could not import each other.
+    A mere pair is a hint, unless it has one name and is either sizeable or already there to be imported. So are
+    one-liners that each take their own types, or are private in a statically typed language.
 
     ## Example
     ```python
@@ -57,7 +59,7 @@ def duplicate_helper(repo: Repository) -> Iterator[Family[Body]]:
 
 
 def _is_helper(body: Body) -> bool:
-    if is_substantial(body) or body.weight < _MIN_WEIGHT or body.role is Role.TEST:
+    if is_substantial(body) or body.weight < _MIN_WEIGHT or body.role is Role.TEST or is_page(body.at.path):
         return False
     if any(step.prints or step.label in _LOADS for step in body.steps):
         return False

@@ -1,3 +1,4 @@
+from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from slopscan.clones.certainty import worded
@@ -12,6 +13,7 @@ from slopscan.syntax.queries import name_words
 from slopscan.wording import listed
 
 _MIN_FIELDS_FOR_TWO_NAMES = 5
+_MIN_DRIFTED = 3
 _MIN_SHARED = 0.6
 """Of the smaller type's fields."""
 _LOCAL_WORDS = frozenset(
@@ -31,15 +33,14 @@ def duplicate_type(repo: Repository) -> Iterator[Family[Record]]:
     ## Not reported
     Types with methods, fewer than three fields, or five under different names; `Props`, `Options` and the
     like, which each user owns; tests, examples, declaration files, per-platform twins, and types in
-    different packages. A pair with different bases, such as a schema and a model, with fields of their own on
-    both sides, or with under half of their fields in common, is a hint.
+    different packages. Types whose fields or bases differ are a hint, unless one name is declared three times.
 
     ## Example
     ```typescript
     // file: list.ts
     interface Server { id: string; name: string; url: string }
     // file: detail.ts
-    interface Server { id: string; name: string; url: string; port: number }
+    interface Server { id: string; name: string; url: string }
     ```
     Instead:
     ```typescript
@@ -89,7 +90,7 @@ def _describe(kept: Sequence[Record], copies: Sequence[Record]) -> Hit:
     original, copy = kept[0], copies[0]
     others = [record.at for record in (*kept[1:], *copies[1:])]
     also = f" It is also declared at {listed(others)}." if others else ""
-    level = Level.HINT if not others and _may_be_two_views(original, copy) else Level.WARNING
+    level = Level.WARNING if _are_one_type([*kept, *copies]) else Level.HINT
     return Hit(
         copy.at,
         worded(f"`{copy.name}` redeclares `{original.name}` ({original.at}); {_drift(original, copy)}.{also}", level),
@@ -99,10 +100,10 @@ def _describe(kept: Sequence[Record], copies: Sequence[Record]) -> Hit:
     )
 
 
-def _may_be_two_views(one: Record, other: Record) -> bool:
-    shared, every = one.fields.keys() & other.fields.keys(), one.fields.keys() | other.fields.keys()
-    diverge = len(shared) < min(len(one.fields), len(other.fields))
-    return one.bases != other.bases or diverge or 2 * len(shared) < len(every)
+def _are_one_type(records: Sequence[Record]) -> bool:
+    """A pair that differs may be two views of one thing, such as a client's and a server's."""
+    repeats_fields = len({record.shape for record in records}) < len(records)
+    return repeats_fields or max(Counter(record.name for record in records).values()) >= _MIN_DRIFTED
 
 
 def _drift(original: Record, copy: Record) -> str:

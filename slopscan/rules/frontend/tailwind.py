@@ -1,6 +1,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from slopscan.clones.bundles import is_page
 from slopscan.facts.repository import Repository
 from slopscan.findings import Level
 from slopscan.rules.frontend.class_lists import CLASS_LISTS, TAILWIND_LINKS, ClassList, is_copied, tailwind_lists
@@ -20,6 +21,7 @@ def repeated_classes(repo: Repository) -> Iterator[Family[ClassList]]:
     """One long list of Tailwind classes is written three times or more, in any order.
 
     It is a warning for a list of 90 characters that is written three times in one file or five in all, else a hint.
+    In plain HTML, which has no components, it is always a hint.
 
     ## Why it matters
     The copies are one design with no name, so a change of style reaches some of them and misses the rest.
@@ -56,12 +58,14 @@ def _describe(kept: Sequence[ClassList], copies: Sequence[ClassList]) -> Hit | N
         return None
     by_file = Counter(at.path for at in (copies[0].at, *others))
     is_frequent = max(by_file.values()) >= _MIN_COPIES or by_file.total() >= _COPIES_ACROSS_FILES
-    is_clear = is_frequent and len(copies[0].text) >= _DESIGN_CHARACTERS
+    is_clear = is_frequent and len(copies[0].text) >= _DESIGN_CHARACTERS and not is_page(copies[0].at.path)
     return Hit(
         copies[0].at,
         f"The classes {quote(copies[0].text)} are written {len(others) + 1} times; also at {listed(others)}."
         + ("" if is_clear else " Are they one design?"),
-        "Extract a component that owns these classes, or render the copies in a loop.",
+        "Give these classes one name in the style sheet, with `@apply`."
+        if is_page(copies[0].at.path)
+        else "Extract a component that owns these classes, or render the copies in a loop.",
         None if is_clear else Level.HINT,
         related=others,
     )

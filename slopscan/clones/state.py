@@ -1,0 +1,35 @@
+"""The variables outside a function that make the same text do something else in another place."""
+
+from zlib import crc32
+
+from slopscan.patterns import regex
+from slopscan.syntax.definitions import Function
+from slopscan.syntax.kinds import Kind, Slot
+from slopscan.syntax.unit import Unit
+
+_STARTS_EMPTY = regex(r"None|null|nil|undefined|0|\[\]|\{\}|(new )?(\w*(Map|Set|[dD]ict)|set|list)(<.*>)?\(\)")
+_LOGGER = regex(r"(?i)_*(log|logger|debug|console)")
+
+
+def module_state(unit: Unit) -> dict[str, int]:
+    """For `unit.once`. A hash for each variable: of its value, or of its file if it starts empty to be filled."""
+    state = {}
+    for node in unit.root.children:
+        name, value = node.text_of(Slot.TARGET), node.get(Slot.VALUE)
+        if node.kind is not Kind.ASSIGN or not value or value.kind is Kind.FUNCTION or _LOGGER.fullmatch(name):
+            continue
+        if "require(" not in value.text:
+            meaning = unit.path if _STARTS_EMPTY.fullmatch(value.text) else "".join(value.text.split())
+            state[name] = crc32(meaning.replace("'", '"').encode())
+    return state
+
+
+def state_of(unit: Unit, function: Function, free_names: frozenset[str]) -> dict[str, int]:
+    """The module's variables that it names, and those of the function around it that it assigns."""
+    module, outer = unit.once(module_state), function.parent
+    state = {name: module[name] for name in sorted(free_names) if name in module}
+    if isinstance(outer, Function):
+        assigned = {node.text_of(Slot.TARGET) for node in function.own_nodes if node.kind is Kind.ASSIGN}
+        place = crc32(f"{unit.path}:{outer.node.start}".encode())
+        state |= dict.fromkeys(sorted(assigned & free_names & outer.local_names), place)
+    return state
