@@ -1,5 +1,6 @@
 """The command line. Each command is a module with `add_arguments` and `run`, imported only when it is used."""
 
+import atexit
 import gc
 import io
 import os
@@ -31,8 +32,9 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Nearly all that a command allocates lives until it ends, so frequent collections find nothing.
+    # Nearly all that a command allocates lives until it ends, so collections, the last one too, find nothing.
     gc.set_threshold(1_000_000)
+    atexit.register(gc.freeze)
     words = list(sys.argv[1:] if arguments is None else arguments)
     if words[:1] == ["hook"] and "--help" not in words:
         # Not through argparse, which is slow to load and exits 2 on a mistake: hosts read that as "block".

@@ -1,6 +1,7 @@
 import argparse
 import sys
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from slopscan.cli.scanning import add_engine_arguments, progress_bar, write_report
 from slopscan.engine.pre_commit import pre_commit_scope

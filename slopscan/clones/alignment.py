@@ -1,7 +1,8 @@
 """The verifier: lines up the statements of two functions and decides whether one is a copy of the other."""
 
-from dataclasses import dataclass
 from difflib import SequenceMatcher
+
+from msgspec import Struct
 
 from slopscan.clones.bodies import MIN_SHARED_STEPS, Body
 from slopscan.clones.outline import Step, work_of
@@ -19,8 +20,7 @@ _MIN_SHARE_IN_A_FAMILY = 0.87
 _MIN_STEPS_IN_A_FAMILY = 14
 
 
-@dataclass(frozen=True)
-class Alignment:
+class Alignment(Struct, frozen=True):
     """How a copy departs from its original."""
 
     shared: list[Step]

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.groups import function_groups
@@ -35,8 +36,7 @@ _MIN_LINES_IF_SHORT = 9
 _WINDOW = _OFTEN.steps
 
 
-@dataclass(frozen=True)
-class Run:
+class Run(Struct, frozen=True, dict=True):
     body: Body
     start: int
     stop: int

@@ -1,8 +1,9 @@
 """Files with the same bytes. One of them stands for all, so that a copied file is not a finding for each function."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from posixpath import basename, dirname
+
+from msgspec import Struct
 
 from slopscan.clones.bodies import BODIES, Body
 from slopscan.clones.bundles import is_bundle
@@ -11,8 +12,7 @@ from slopscan.facts.repository import Repository
 from slopscan.findings import Location
 
 
-@dataclass(frozen=True)
-class File:
+class File(Struct, frozen=True):
     at: Location
     marks: frozenset[int]
 

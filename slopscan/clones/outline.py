@@ -2,7 +2,6 @@
 
 import hashlib
 from collections import Counter
-from dataclasses import dataclass
 from zlib import crc32
 
 from msgspec import Struct
@@ -48,8 +47,7 @@ class Step(Struct, frozen=True, array_like=True, gc=False):
     """The hash of what else `code` leaves out: variables that are not the function's own, and inner functions."""
 
 
-@dataclass(frozen=True)
-class Outline:
+class Outline(Struct, frozen=True):
     function: Function
     steps: list[Step]
     digest: int

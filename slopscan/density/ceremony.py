@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.density.restating import restating_comments
 from slopscan.density.restating_docs import restating_docs
@@ -21,8 +22,7 @@ IDLE_CHECK = "needless check"
 _NEVER_NULL = frozenset({Kind.STRING, Kind.NUMBER, Kind.BOOLEAN, Kind.LIST, Kind.MAP, Kind.COMPREHENSION})
 
 
-@dataclass(frozen=True)
-class Tally:
+class Tally(Struct, frozen=True):
     work: int
     ceremony: dict[str, int]
     """How many there are of each kind, under a singular noun such as `log line`."""

@@ -1,7 +1,8 @@
 """Cyclomatic complexity, cognitive complexity and nesting, written once for every language."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.syntax.definitions import Function
 from slopscan.syntax.kinds import Kind, Slot, Trait
@@ -13,8 +14,7 @@ _NESTING = frozenset({Kind.IF, Kind.LOOP, Kind.SWITCH, Kind.HANDLER, Kind.TERNAR
 _RELEVANT = _NESTING | {Kind.CASE, Kind.TRY, Kind.CLAUSE, Kind.ASSERT, Kind.BINARY}
 
 
-@dataclass
-class Complexity:
+class Complexity(Struct):
     function: Function
     cyclomatic: int = 1
     """Paths through the function, counted as radon counts them."""

@@ -2,13 +2,12 @@
 
 import ast
 import warnings
-from dataclasses import dataclass
 
+from msgspec import Struct
 from radon.metrics import h_visit_ast, mi_visit
 
 
-@dataclass(frozen=True)
-class PythonFigures:
+class PythonFigures(Struct, frozen=True):
     volume: float
     maintainability: float
     volumes: dict[int, float]

@@ -4,7 +4,6 @@ import os
 import re
 import stat
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
 
 from slopscan.engine.analysis import CLAIMS
 from slopscan.engine.claims import Claim
@@ -16,7 +15,6 @@ from slopscan.source.tree import Tree, Unreadable, blob_id
 _LONE_RETURN = re.compile(rb"\r(?!\n)")
 
 
-@dataclass
 class Draft(Tree):
     """A tree with fixes that are not written yet."""
 

@@ -1,7 +1,8 @@
 """Decides how each file of a tree is treated: judged, only searched for names, or left unread."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from slopscan.engine.scope import Scope
 from slopscan.project.packages import Packages
@@ -30,11 +31,10 @@ class Entry(NamedTuple):
         return f"{self.blob} {self.role} {self.is_library:d}{self.is_vouched_for:d} {self.skipped} {self.path}"
 
 
-@dataclass
-class Inventory:
+class Inventory(Struct):
     tree: Tree
-    entries: dict[str, Entry] = field(default_factory=dict)
-    skipped: dict[str, str] = field(default_factory=dict)
+    entries: dict[str, Entry] = {}
+    skipped: dict[str, str] = {}
     """The reason for each file, of any type, that its path or attributes rule out."""
 
 

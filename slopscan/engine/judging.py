@@ -1,8 +1,10 @@
 """The second phase, for one tree: run the rules that span files, and apply suppression comments."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field, replace
 from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from slopscan.engine.analysis import CLAIMS
 from slopscan.engine.claims import Claim, claim
@@ -23,12 +25,11 @@ _MAX_COVERED_LINES = 4
 """A comment anywhere in a finding this short, such as a handler, counts as being on it."""
 
 
-@dataclass
-class Verdict:
+class Verdict(Struct):
     repo: Repository
-    claims: list[Claim] = field(default_factory=list)
-    families: list[tuple[Rule[Any], Family[Any]]] = field(default_factory=list)
-    failures: list[Skipped] = field(default_factory=list)
+    claims: list[Claim] = []
+    families: list[tuple[Rule[Any], Family[Any]]] = []
+    failures: list[Skipped] = []
 
     def run(self, rule: Rule[Any], subject: Repository | Change) -> None:
         try:

@@ -1,7 +1,8 @@
 """The scope for a run by the pre-commit framework, which tells its hooks little of why they are run."""
 
 import os
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from slopscan.engine.scope import Scope, judging_settings, resolve_scope
 from slopscan.errors import ScanError

@@ -2,10 +2,10 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from slopscan.engine.assembly import blame_within, family_claims, one_per_file, to_findings
@@ -31,8 +31,7 @@ from slopscan.syntax.languages import is_code
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Options:
+class Options(Struct, frozen=True):
     select: Sequence[str | int] = ()
     ignore: Sequence[str | int] = ()
     jobs: int | None = None

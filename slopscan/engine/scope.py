@@ -3,18 +3,18 @@
 import json
 import os
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec import Struct
+
 from slopscan.errors import ScanError
-from slopscan.rules.catalogue import check_names
+from slopscan.rules.catalogue import check_names, loading_rules
 from slopscan.settings import Settings, load_settings
 from slopscan.source.checkout import Checkout
 from slopscan.source.tree import Tree
 
 
-@dataclass(frozen=True)
-class Scope:
+class Scope(Struct, frozen=True):
     checkout: Checkout
     description: str
     settings: Settings
@@ -41,14 +41,16 @@ def resolve_scope(
     targets = [_existing(Path(path), root) for path in paths]
     checkout = Checkout(Path(root)) if root is not None else _checkout_for(targets)
     if everything or targets:
-        tree = checkout.working_tree()
+        with loading_rules():
+            tree = checkout.working_tree()
         names = [_relative(target, checkout.root) for target in targets]
         within = () if "." in names else tuple(names)
         return Scope(checkout, ", ".join(within) or "all files", load_settings(tree.read), tree, paths=within)
     if not checkout.is_repository:
         raise ScanError(f"{checkout.root} is not a git repository, so it has no change to judge. Use --all.")
-    before = checkout.commit(checkout.git.commit("HEAD") if base is None else checkout.git.merge_base(base))
-    after = checkout.index() if staged else checkout.working_tree()
+    with loading_rules():
+        before = checkout.commit(checkout.git.commit("HEAD") if base is None else checkout.git.merge_base(base))
+        after = checkout.index() if staged else checkout.working_tree()
     description = "the staged change" if staged else f"the change since {base or 'HEAD'}"
     check_names(load_settings(after.read))
     declared = () if staged or base is not None else _declared_files(checkout.root)

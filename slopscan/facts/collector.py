@@ -1,7 +1,6 @@
 """A kind of fact: how to gather it from one file, and the keys under which to find it again."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -13,8 +12,7 @@ from slopscan.syntax.unit import Unit
 T = TypeVar("T")
 
 
-@dataclass(frozen=True, eq=False)
-class Collector(Generic[T]):
+class Collector(Struct, Generic[T], frozen=True, eq=False, dict=True):
     name: str
     type: type[T]
     """Anything that msgspec can store, usually a `Struct`."""

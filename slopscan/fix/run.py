@@ -1,9 +1,9 @@
 """Fixes and rescans in memory until nothing is left to fix, and only then writes."""
 
 from collections import defaultdict
-from dataclasses import dataclass, replace
 
-from msgspec import structs
+from msgspec import Struct, structs
+from msgspec.structs import replace
 
 from slopscan.engine.fixability import Draft, editable_content
 from slopscan.engine.inventory import take_inventories
@@ -16,8 +16,7 @@ from slopscan.folders import write_atomically
 from slopscan.source.tree import Unreadable, blob_id
 
 
-@dataclass(frozen=True)
-class FixedFile:
+class FixedFile(Struct, frozen=True):
     before: bytes
     after: bytes
     findings: int

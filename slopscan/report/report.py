@@ -1,16 +1,16 @@
 """What a format is made from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from slopscan.engine.scope import Scope
 from slopscan.findings import Finding, Result
 from slopscan.report.text import shown_findings
 
 
-@dataclass(frozen=True)
-class Report:
+class Report(Struct, frozen=True, dict=True):
     result: Result
     hints: bool
     scope: Scope

@@ -1,9 +1,11 @@
 """Finds every rule, and works out which ones a scan runs."""
 
 import pkgutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
+from threading import Thread
 from typing import Any
 
 import slopscan.rules
@@ -19,6 +21,17 @@ def all_rules() -> dict[str, Rule[Any]]:
     for module in pkgutil.walk_packages(slopscan.rules.__path__, "slopscan.rules."):
         found.update(value for value in vars(import_module(module.name)).values() if isinstance(value, Rule))
     return {rule.name: rule for rule in sorted(found, key=lambda rule: (rule.item, rule.level.rank, rule.name))}
+
+
+@contextmanager
+def loading_rules() -> Iterator[None]:
+    """Imports the rules while the block waits for git. The thread has ended before any worker is forked."""
+    loader = Thread(target=all_rules)
+    loader.start()
+    try:
+        yield
+    finally:
+        loader.join()
 
 
 def named(selectors: Iterable[str | int], where: str) -> set[str]:

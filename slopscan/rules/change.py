@@ -1,9 +1,10 @@
 """A change, as the rules that compare before and after see it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from functools import cached_property
+
+from msgspec import Struct
 
 from slopscan.facts.repository import Repository
 from slopscan.memo import Memo
@@ -12,8 +13,7 @@ from slopscan.syntax.queries import locate
 from slopscan.syntax.unit import Unit
 
 
-@dataclass(frozen=True)
-class Version:
+class Version(Struct, frozen=True, dict=True):
     """A file on one side of the change."""
 
     path: str
@@ -35,8 +35,7 @@ class Version:
         return self.parse(self.path)
 
 
-@dataclass(frozen=True)
-class FileChange:
+class FileChange(Struct, frozen=True, dict=True):
     """A file of any type that is not excluded, generated or vendored. A renamed one has both versions."""
 
     before: Version | None
@@ -50,18 +49,21 @@ class FileChange:
         return [(range(a + 1, b + 1), range(c + 1, d + 1)) for _, a, b, c, d in edits]
 
 
-@dataclass
 class Change(Memo):
-    before: Repository
-    after: Repository
-    files: list[FileChange]
-    origins: dict[tuple[str, int, str], tuple[str, int, str]]
-    """For a definition in a changed file, by path, line and qualified name: what it was before."""
-    declared: tuple[str, ...] = ()
-    """The paths and globs that an agent said it would touch."""
-
-    def __post_init__(self) -> None:
+    def __init__(
+        self,
+        before: Repository,
+        after: Repository,
+        files: list[FileChange],
+        origins: dict[tuple[str, int, str], tuple[str, int, str]],
+        declared: tuple[str, ...],
+    ) -> None:
         super().__init__()
+        self.before, self.after, self.files = before, after, files
+        self.origins = origins
+        """For a definition in a changed file, by path, line and qualified name: what it was before."""
+        self.declared = declared
+        """The paths and globs that an agent said it would touch."""
 
     def predecessor(self, definition: Definition) -> Definition | None:
         """What a class or non-empty function was before, through moves and renames; None if it is new."""

@@ -1,14 +1,14 @@
 """The 40 items, read from the files in `checklist/items/`."""
 
 import re
-from dataclasses import dataclass
 from functools import cache
+
+from msgspec import Struct
 
 from slopscan.folders import shipped_folder
 
 
-@dataclass(frozen=True)
-class Item:
+class Item(Struct, frozen=True):
     number: int
     title: str
     text: str

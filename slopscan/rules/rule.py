@@ -6,8 +6,9 @@ documentation that `slopscan explain` prints.
 
 import inspect
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
+
+from msgspec import Struct
 
 from slopscan.facts.collector import Collector
 from slopscan.facts.repository import Repository
@@ -22,8 +23,7 @@ MAIN_LANGUAGES = "python javascript go rust java"
 EVERY_LANGUAGE = " ".join(dict.fromkeys(language.group for language in LANGUAGES if language.has_functions))
 
 
-@dataclass(frozen=True)
-class Hit:
+class Hit(Struct, frozen=True):
     at: Node | Location
     message: str
     """The evidence, in a sentence that an agent can act on without the code at hand."""
@@ -50,8 +50,7 @@ class Member(Protocol):
 M = TypeVar("M", bound=Member)
 
 
-@dataclass(frozen=True)
-class Family(Generic[M]):
+class Family(Struct, Generic[M], frozen=True):
     """Places that are at fault together, such as copies. The engine decides which of them to blame."""
 
     members: Sequence[M]
@@ -63,8 +62,7 @@ class Family(Generic[M]):
 S = TypeVar("S", Unit, Repository, Change)
 
 
-@dataclass(frozen=True, eq=False)
-class Rule(Generic[S]):
+class Rule(Struct, Generic[S], frozen=True, eq=False):
     check: Callable[[S], Iterable[Hit | Family[Any]]]
     subject: type[S]
     item: int

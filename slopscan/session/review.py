@@ -1,7 +1,8 @@
 """The text of the final review."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.findings import Finding, Level, Result
 from slopscan.folders import shipped_folder
@@ -24,8 +25,7 @@ _ITEMS_FOR_CODE = (1, 2, 14, 40)
 _TESTS, _SURFACE = 7, 37
 
 
-@dataclass(frozen=True)
-class Review:
+class Review(Struct, frozen=True):
     contract: Contract
     touched: Sequence[str]
     notes: Sequence[str] = ()

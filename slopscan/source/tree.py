@@ -3,9 +3,10 @@
 import hashlib
 import stat
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+
+from msgspec import Struct
 
 from slopscan.source.git import Git
 from slopscan.source.text import MAX_BYTES, decode
@@ -14,18 +15,16 @@ TOO_LARGE = f"larger than {MAX_BYTES // 1_000_000} MB"
 _BATCH = 500
 
 
-@dataclass(frozen=True)
-class Unreadable:
+class Unreadable(Struct, frozen=True):
     reason: str
 
 
-@dataclass
-class Tree:
+class Tree(Struct):
     git: Git
-    ids: dict[str, str] = field(default_factory=dict)
-    loose: dict[str, bytes | Unreadable] = field(default_factory=dict)
+    ids: dict[str, str] = {}
+    loose: dict[str, bytes | Unreadable] = {}
     """Content that git does not hold, or that was already read, by id."""
-    absent: dict[str, str] = field(default_factory=dict)
+    absent: dict[str, str] = {}
     """Entries with no content here, such as submodules, each with the reason."""
 
     def contents(self, paths: Iterable[str]) -> Iterator[tuple[str, bytes | Unreadable]]:

@@ -2,8 +2,9 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind
@@ -16,8 +17,7 @@ _DOC_OPENER = regex(r"/\*[*!][^*/]|//[/!](?!/)|---(?!-)|<#")
 _BLOCK_OPENERS = ("/*", "<#", "--[", "=begin", "<!--")
 
 
-@dataclass(eq=False)
-class Comment:
+class Comment(Struct, eq=False, dict=True):
     """A docstring, a block comment, or a run of line comments that stand on their own lines."""
 
     node: Node

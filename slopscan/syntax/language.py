@@ -1,7 +1,8 @@
 """What a language is: a table over its grammar's node types, and a few functions that mend odd shapes."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
@@ -30,8 +31,7 @@ COMMON_FIELDS = {
 """Field names that most grammars share. A language's own `slots` take precedence."""
 
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class Language:
+class Language(Struct, frozen=True, eq=False, kw_only=True):
     """Lists of node types are strings of names separated by spaces."""
 
     name: str
@@ -44,17 +44,17 @@ class Language:
     """The parts to parse, such as the scripts in a page. The rest may use any name that they define."""
     has_functions: bool = True
     """False for a language that only the rules written for it can judge."""
-    kinds: Mapping[Kind, str] = field(default_factory=dict)
-    slots: Mapping[str, Slot | None] = field(default_factory=dict)
+    kinds: Mapping[Kind, str] = {}
+    slots: Mapping[str, Slot | None] = {}
     """By `parent.field`, `parent>child` or `field`, tried in that order."""
-    positions: Mapping[str, tuple[Slot, ...]] = field(default_factory=dict)
+    positions: Mapping[str, tuple[Slot, ...]] = {}
     """For a parent type, the slots of its children that have none yet, in order. The last one repeats."""
     spliced: str = ""
     """Wrappers, replaced by their children. These take the wrapper's slot, and its words go to its parent."""
     dropped: str = ""
     modifiers: str = ""
     """Nodes whose text becomes a word of their parent."""
-    refiners: Mapping[str, Refiner] = field(default_factory=dict)
+    refiners: Mapping[str, Refiner] = {}
     """By node type, or several separated by spaces."""
     declares_variables: bool = True
     """False where assigning to a new name creates a local."""

@@ -1,6 +1,5 @@
 """Whatever breaks costs as little as it can, and is said."""
 
-import dataclasses
 import multiprocessing
 import os
 import re
@@ -10,6 +9,7 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from msgspec.structs import replace
 
 from slopscan.cli import main, scan
 from slopscan.engine import analysis, workers
@@ -61,7 +61,7 @@ def test_a_rule_that_raises_spares_the_others(repo, monkeypatch):
     def broken(_):
         raise KeyError("oops")
 
-    rules = [dataclasses.replace(all_rules()["deep-nesting"], check=broken), all_rules()["identical-branches"]]
+    rules = [replace(all_rules()["deep-nesting"], check=broken), all_rules()["identical-branches"]]
     monkeypatch.setattr(analysis, "_rules_for", lambda _: rules)
     result = repo.write({"a.py": TWO_WAYS}).scan(all=True, select="2")
     assert len(result.findings) == 1

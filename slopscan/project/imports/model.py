@@ -1,7 +1,6 @@
 """An import as it is written, and what a module offers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from msgspec import Struct
 
@@ -11,8 +10,7 @@ WHOLE = ""
 STAR = "*"
 
 
-@dataclass(frozen=True)
-class Binding:
+class Binding(Struct, frozen=True):
     name: str
     """What the imported module calls it: `WHOLE` for the module itself, `STAR` for all that it has."""
     local: str
@@ -21,8 +19,7 @@ class Binding:
     """The name with its alias, if it has one."""
 
 
-@dataclass(frozen=True)
-class Statement:
+class Statement(Struct, frozen=True):
     """The import of one module. A statement that names several gives one for each."""
 
     node: Node

@@ -1,8 +1,10 @@
 """The manifests of a tree, and which of them speak for a file."""
 
-from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from posixpath import dirname, join, normpath
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from slopscan.facts.repository import Repository
 from slopscan.patterns import regex
@@ -24,8 +26,7 @@ _OTHER_SOURCES = {
 _WORD = regex(r"@?\w[\w./-]*")
 
 
-@dataclass
-class Declared:
+class Declared(Struct, dict=True):
     """What the manifests at and above a folder declare."""
 
     manifests: list[Manifest]

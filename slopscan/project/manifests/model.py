@@ -1,13 +1,13 @@
 """One manifest, whatever its format."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopscan.findings import Location
 
 
-@dataclass(frozen=True)
-class Dependency:
+class Dependency(Struct, frozen=True):
     name: str
     is_runtime: bool = False
     """Needed by the package's own code, as opposed to its tools, its extras or another dependency."""
@@ -15,16 +15,15 @@ class Dependency:
     """False for one that a tool wrote down, or that lies in the same repository."""
 
 
-@dataclass
-class Manifest:
+class Manifest(Struct):
     name: str = ""
     version: str = ""
-    dependencies: list[Dependency] = field(default_factory=list)
+    dependencies: list[Dependency] = []
     is_primary: bool = True
     """Whether it is where a package lists what it needs, so that absence from it means something."""
     is_computed: bool = False
     """Its dependencies come from elsewhere."""
-    includes: list[str] = field(default_factory=list)
+    includes: list[str] = []
     """Requirements files, relative to its folder."""
     fault: str = ""
     """Why it could not be read."""

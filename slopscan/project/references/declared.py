@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import StrEnum, auto
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.project.references.mentions import MIN_NAME_LENGTH, WORD, code_of, word_counts
@@ -30,8 +31,7 @@ class Reach(StrEnum):
     PUBLIC = auto()
 
 
-@dataclass(frozen=True)
-class Declared:
+class Declared(Struct, frozen=True):
     node: Node
     name: str
     reach: Reach

@@ -1,7 +1,8 @@
 """Imports that lead nowhere, and whether a change is what broke them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
@@ -26,8 +27,7 @@ def resolver_for(repo: Repository, language: str) -> Resolver:
     return repo.once(_RESOLVERS[language])
 
 
-@dataclass(frozen=True)
-class Fault:
+class Fault(Struct, frozen=True):
     """A module that was not found, or a name that a found one lacks."""
 
     source: Import

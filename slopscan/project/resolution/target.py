@@ -1,8 +1,9 @@
 """The outcome of resolving an import, and what the resolver of each language has to hand."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from slopscan.facts.repository import Repository
 from slopscan.project.imports.facts import SURFACES, Import
@@ -22,8 +23,7 @@ class Status(Enum):
     UNDECLARED = auto()
 
 
-@dataclass(frozen=True)
-class Target:
+class Target(Struct, frozen=True):
     status: Status
     files: tuple[str, ...] = ()
     """For a local module: the files that together hold its names."""

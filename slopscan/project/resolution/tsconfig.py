@@ -1,15 +1,15 @@
 """The path aliases in `tsconfig.json` and `jsconfig.json`."""
 
-from dataclasses import dataclass, field
 from posixpath import dirname, join, normpath
 from typing import Any
+
+from msgspec import Struct
 
 from slopscan.facts.repository import Repository
 
 
-@dataclass
-class Aliases:
-    paths: dict[str, list[str]] = field(default_factory=dict)
+class Aliases(Struct):
+    paths: dict[str, list[str]] = {}
     """Each pattern, with what it stands for from the root of the repository."""
     base: str | None = None
     is_readable: bool = True

@@ -1,5 +1,6 @@
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.findings import Level
 from slopscan.rules.rule import Hit, rule
@@ -16,8 +17,7 @@ _MIN_GUARDS = 3
 _LOOKAHEAD = 2000
 
 
-@dataclass(frozen=True)
-class _Guard:
+class _Guard(Struct, frozen=True):
     node: Node
     subject: Node
     exit: Node

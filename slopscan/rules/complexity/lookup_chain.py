@@ -1,5 +1,6 @@
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
@@ -23,8 +24,7 @@ _REMEDIES = {
 }
 
 
-@dataclass(frozen=True)
-class _Arm:
+class _Arm(Struct, frozen=True):
     node: Node
     subject: str
     outcome: str

@@ -4,7 +4,8 @@ import configparser
 import re
 import tomllib
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.syntax.kinds import LITERALS, Kind, Slot
@@ -18,15 +19,20 @@ _ASSIGNMENT = regex(r"\s*([\w.-]+)(?:\s*=\s*|\.set\(|\s+)[\"']?([\w.]+)")
 _INI_LISTS = regex(r"ignore|select|disable|enable|exclude|omit")
 
 
-@dataclass(frozen=True)
-class Entry:
-    """A scalar value, or one item of a list."""
+class Entry(Struct, frozen=True, eq=False):
+    """A scalar value, or one item of a list. It is the same entry on whatever line it stands."""
 
     key: str
     """The keys that lead to it, joined by `/`."""
     value: str
-    line: int = field(default=0, compare=False)
+    line: int = 0
     """0 where the parser does not tell."""
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Entry) and (self.key, self.value) == (other.key, other.value)
+
+    def __hash__(self) -> int:
+        return hash((self.key, self.value))
 
 
 def read_entries(path: str, text: str) -> list[Entry] | None:

@@ -3,7 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.rules.catalogue import all_rules
 from slopscan.rules.contracts import check_settings as known
@@ -12,8 +13,7 @@ from slopscan.rules.contracts.config_entries import Entry
 _OWN = "tool/slopscan"
 
 
-@dataclass(frozen=True)
-class Loosening:
+class Loosening(Struct, frozen=True):
     entry: Entry
     """From the new version, unless it was deleted."""
     what: str

@@ -1,6 +1,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from slopscan.findings import Level, Location
 from slopscan.rules.change import Change, FileChange, Version

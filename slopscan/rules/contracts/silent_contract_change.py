@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
@@ -18,14 +19,13 @@ _RETURNED_ERROR = regex(r"Err\(([\w:]+).*|(?:\w+\.)?(Err[A-Z]\w*)|(?:errors\.New
 _SHAPES = {Kind.MAP: "a mapping", Kind.STRING: "a string", Kind.NUMBER: "a number", Kind.BOOLEAN: "a boolean"}
 
 
-@dataclass
-class Outcomes:
+class Outcomes(Struct):
     """What a function's own statements raise and return."""
 
-    errors: set[str] = field(default_factory=set)
-    empties: set[str] = field(default_factory=set)
-    shapes: set[str] = field(default_factory=set)
-    keys: set[str] = field(default_factory=set)
+    errors: set[str] = set()
+    empties: set[str] = set()
+    shapes: set[str] = set()
+    keys: set[str] = set()
 
 
 @rule(Change, item=13, level=Level.HINT, languages=MAIN_LANGUAGES)

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from enum import Enum, auto
 from itertools import takewhile
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.rules.errors.operations import does_input_output
@@ -47,8 +48,7 @@ class Form(Enum):
     """The likes of `runCatching`. Its body is empty, or is the value that replaces a failure."""
 
 
-@dataclass(frozen=True)
-class Catch:
+class Catch(Struct, frozen=True):
     form: Form
     node: Node
     """Where a finding goes."""

@@ -1,7 +1,8 @@
 """Tests of a variable for null or for a type, and the code that already settles them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.rules.errors.catches import last_assignment, receiver
 from slopscan.rules.errors.declared_types import excludes_null, is_enforced, runtime_type
@@ -26,8 +27,7 @@ _TRUTHY = "truthy"
 _BUILT = frozenset({Kind.LIST, Kind.MAP, Kind.COMPREHENSION, Kind.STRING})
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     test: Node
     branch: Node
     variable: Node

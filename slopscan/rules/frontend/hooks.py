@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.syntax.kinds import Kind, Slot
@@ -15,8 +16,7 @@ _HOOK = regex(r"(?:React\.)?(use[A-Z]\w*)")
 _MENTION = regex(r"use(State|Reducer|Memo|\w*Effect)")
 
 
-@dataclass(frozen=True)
-class Callback:
+class Callback(Struct, frozen=True):
     """A hook that is given a function and, perhaps, the values that it depends on."""
 
     call: Node

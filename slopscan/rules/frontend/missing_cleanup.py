@@ -1,6 +1,7 @@
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.findings import Level
 from slopscan.patterns import regex
@@ -12,8 +13,7 @@ from slopscan.syntax.queries import called_name, callee, quote, unwrapped
 from slopscan.syntax.unit import Unit
 
 
-@dataclass(frozen=True)
-class _Resource:
+class _Resource(Struct, frozen=True):
     noun: str
     starts: str
     """A pattern for the dotted name of the call."""

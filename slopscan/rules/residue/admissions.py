@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from enum import Enum, auto
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.syntax.comments import Comment
@@ -25,8 +26,7 @@ class Tone(Enum):
     """Says that this will do for the moment."""
 
 
-@dataclass(frozen=True)
-class Admission:
+class Admission(Struct, frozen=True):
     comment: Comment
     tone: Tone
     words: str

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.rules.residue.admissions import Admission, Tone
@@ -48,8 +49,7 @@ _MIN_RECORD_LITERALS = 2
 _LONG_LITERAL = 6
 
 
-@dataclass(frozen=True)
-class Fabrication:
+class Fabrication(Struct, frozen=True):
     function: Function
     admission: Admission
     statement: Node

@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopscan.rules.residue.admissions import Admission, Tone, admissions
 from slopscan.rules.residue.evidence import Fabrication, admits_stub, find_fabrication, hollow_result
@@ -14,11 +15,10 @@ from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.unit import Unit
 
 
-@dataclass
-class Unfinished:
-    stubs: dict[Function, Admission] = field(default_factory=dict)
-    fabrications: list[Fabrication] = field(default_factory=list)
-    placeholders: list[tuple[Function | None, Sequence[Admission]]] = field(default_factory=list)
+class Unfinished(Struct):
+    stubs: dict[Function, Admission] = {}
+    fabrications: list[Fabrication] = []
+    placeholders: list[tuple[Function | None, Sequence[Admission]]] = []
 
 
 def unfinished(unit: Unit) -> Unfinished:

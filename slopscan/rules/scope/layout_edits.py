@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.rules.change import FileChange, Version
@@ -17,8 +18,7 @@ _NEAR = 2
 Hunk = tuple[range, range]
 
 
-@dataclass(frozen=True)
-class Edits:
+class Edits(Struct, frozen=True):
     path: str
     restyled: list[range]
     """The lines, after the change, of each hunk that only alters the layout of code and that nothing forced."""

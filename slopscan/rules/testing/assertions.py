@@ -3,9 +3,10 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.rules.testing.matchers import OPERATORS, Relation, opposite, relation_named
@@ -46,8 +47,7 @@ _MIRRORED = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Assertion:
+class Assertion(Struct, frozen=True, eq=False, dict=True):
     node: Node
     name: str
     """All that it spells out, such as `expect.not.toBe`. Empty for a statement."""

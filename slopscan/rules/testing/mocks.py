@@ -1,7 +1,8 @@
 """The mocks that a test sets up, in the spellings of the usual libraries."""
 
 import re
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.syntax.definitions import Function
@@ -42,13 +43,12 @@ _CREATES = regex(
 )
 
 
-@dataclass
-class Mocks:
-    objects: set[str] = field(default_factory=set)
+class Mocks(Struct):
+    objects: set[str] = set()
     """The variables that hold one."""
-    functions: set[str] = field(default_factory=set)
+    functions: set[str] = set()
     """Those that are given a result."""
-    arranging: list[Node] = field(default_factory=list)
+    arranging: list[Node] = []
     """The code that sets them up."""
 
     def receives(self, call: Node) -> bool:

@@ -1,7 +1,8 @@
 """The marks that keep a test from running, or from counting when it fails."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.syntax.definitions import Definition, Function
@@ -28,8 +29,7 @@ _CONDITIONAL = regex(
 _ALWAYS = regex(r"\(\s*[Tt]rue\b|\bCI\b")
 
 
-@dataclass(frozen=True)
-class Skip:
+class Skip(Struct, frozen=True):
     node: Node
     is_conditional: bool
 

@@ -3,8 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import cached_property
+
+from msgspec import Struct
 
 from slopscan.patterns import regex
 from slopscan.rules.change import Change, FileChange, Version
@@ -26,8 +27,7 @@ _OVERHAUL = 3
 _TABLES = (Kind.LIST, Kind.MAP)
 
 
-@dataclass(frozen=True, eq=False)
-class Case:
+class Case(Struct, frozen=True, eq=False, dict=True):
     file: FileChange
     unit: Unit
     function: Function

@@ -1,7 +1,8 @@
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import pairwise
+
+from msgspec.structs import replace
 
 from slopscan.findings import Level
 from slopscan.patterns import regex

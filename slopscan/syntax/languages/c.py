@@ -1,8 +1,9 @@
 """C. The tables of C++ and Objective-C extend this one."""
 
 import re
-from dataclasses import replace
 from importlib import import_module
+
+from msgspec.structs import replace
 
 from slopscan.syntax.build import parse
 from slopscan.syntax.kinds import Kind, Slot, Trait

@@ -1,7 +1,8 @@
 """JavaScript and TypeScript, with and without JSX. Their grammars share most node types."""
 
 import re
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from slopscan.syntax.kinds import Kind, Slot, Trait
 from slopscan.syntax.language import Language
