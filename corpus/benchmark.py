@@ -10,40 +10,46 @@ import sys
 import tempfile
 import time
 import venv
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 import tree_sitter
 import tree_sitter_python
 
-from corpus.packages import packages
+import slopscan
+from corpus.packages import Package, packages
 from corpus.scratch import commit_everything, copy_of
 
 _CHECKOUT = Path(__file__).parent.parent
 _EDITED = "django/django/utils/text.py"
 _JSCPD = "jscpd@5.4.2"
+_LARGE_LINES = 1_600_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.epilog = "Further packages are put beside Django, to time a larger repository."
     parser.add_argument("--runs", type=int, default=3, help="the median is printed")
-    parser.add_argument("--large", action="store_true", help="add the whole corpus and Python's standard library")
+    parser.add_argument("--large", action="store_true", help=f"add packages up to {_LARGE_LINES:,} lines")
 
 
 def run(arguments: argparse.Namespace) -> int:
     with tempfile.TemporaryDirectory() as scratch:
         bench = _Bench(Path(scratch), arguments.runs)
-        others = (
-            [*packages(), *packages(held_out=True)] if arguments.large else packages(["django", *arguments.packages])
-        )
-        for package in others:
+        for package in _large_set() if arguments.large else packages(["django", *arguments.packages]):
             copy_of(package, bench.root)
-        if arguments.large:
-            ignored = shutil.ignore_patterns("site-packages", "__pycache__", "*.so", "*.a")
-            shutil.copytree(Path(os.__file__).parent, bench.root / "stdlib", ignore=ignored)
         commit_everything(bench.root)
         bench.report(with_peer=not arguments.large)
     return 0
+
+
+def _large_set() -> Iterator[Package]:
+    """Django comes first in the corpus."""
+    lines = 0
+    for package in packages():
+        yield package
+        lines += slopscan.scan(root=package.fetch(), all=True).summary.lines
+        if lines >= _LARGE_LINES:
+            return
 
 
 class _Bench:
