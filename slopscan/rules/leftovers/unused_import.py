@@ -51,8 +51,9 @@ def unused_import(unit: Unit) -> Iterator[Hit]:
 
     ## Not reported
     Re-exports (`__init__.py`, `__all__`, `import a as a`, `pub use`, a file of nothing but imports); imports for
-    their side effect, or that probe for a package; names used in a quoted type, a doctest or a documentation
-    link; `React` beside JSX; Rust names that may be traits; Go packages whose name may differ from their path.
+    their side effect, that probe for a package, or that make a class's member; names used in a quoted type, a
+    doctest or a documentation link; `React` beside JSX; Rust names that may be traits; Go packages whose name may
+    differ from their path.
 
     ## Example
     ```python
@@ -151,15 +152,15 @@ def _python(unit: Unit, statement: Statement, binding: Binding) -> bool:
     is_facade = _PYTHON_FACADE.search(unit.path) or all(node.kind is Kind.IMPORT for node in unit.root.children)
     if is_marked or is_facade or binding.local.startswith("__") or _READS_SCOPE.search(unit.source.text):
         return False
+    if (owner := statement.node.enclosing(Kind.CLASS, Kind.FUNCTION)) and owner.kind is Kind.CLASS:
+        return False
     imported = statement.module if binding.name == WHOLE else binding.name
     if is_always_there(statement.module.partition(".")[0]) and not _LOADED_FOR_EFFECT.search(imported):
         return True
     # A test may import only to show that it can, and a dotted import is often there to load a submodule.
     is_probe = unit.role is Role.TEST and statement.node.enclosing(Kind.FUNCTION) is not None
-    owner = statement.node.enclosing(Kind.CLASS, Kind.FUNCTION)
-    is_in_class = owner is not None and owner.kind is Kind.CLASS
     is_loaded = _LOADED_FOR_EFFECT.search(imported) and not statement.module.startswith("django")
-    return not (is_probe or is_in_class or is_loaded or "." in binding.local or _READ_BY_A_FRAMEWORK.search(unit.path))
+    return not (is_probe or is_loaded or "." in binding.local or _READ_BY_A_FRAMEWORK.search(unit.path))
 
 
 def _javascript(unit: Unit, statement: Statement, binding: Binding) -> bool:
