@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from slopscan.errors import ScanError
+from slopscan.cli.scanning import write_output
 from slopscan.findings import Result
 from slopscan.fix.diff import patch_lines
 from slopscan.fix.run import Fixer
@@ -20,10 +20,7 @@ def print_outcome(fixer: Fixer, needs_staging: bool) -> None:
 def print_patch(fixer: Fixer, result: Result, output: Path | None) -> None:
     lines = list(patch_lines(fixer.files))
     if output:
-        try:
-            output.write_bytes(b"".join(lines))
-        except OSError as error:
-            raise ScanError(f"Cannot write {output}: {error.strerror}.") from error
+        write_output(output, b"".join(lines))
     elif sys.stdout.isatty():
         for line in lines:
             print(printable(line.decode(errors="replace").rstrip("\r\n").expandtabs(4)))

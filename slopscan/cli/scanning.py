@@ -24,9 +24,13 @@ def add_engine_arguments(parser: argparse.ArgumentParser, formats: Sequence[str]
 def write_report(text: str, output: Path | None) -> None:
     if output is None:
         sys.stdout.write(text)
-        return
+    else:
+        write_output(output, text.encode())
+
+
+def write_output(output: Path, content: bytes) -> None:
     try:
-        output.write_text(text, encoding="utf-8", newline="\n")
+        output.write_bytes(content)
     except OSError as error:
         raise ScanError(f"Cannot write {output}: {error.strerror}.") from error
 

@@ -40,7 +40,8 @@ def _holds_sources(repo: Repository, path: str) -> bool:
     if is_page(path):
         return sum(shared[source] for source in sources) >= _MIN_FUNCTIONS
     texts = {(repo.read(source) or "").strip() for source in sources} - {""}
-    return len(texts) > 1 and sum(text in (repo.read(path) or "") for text in texts) > 1
+    whole = (repo.read(path) or "") if len(texts) > 1 else ""
+    return sum(text in whole for text in texts) > 1
 
 
 def _count_distinct(bodies: list[Body]) -> int:

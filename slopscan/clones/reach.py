@@ -13,6 +13,7 @@ from slopscan.clones.mirrors import same_files
 from slopscan.facts.repository import Repository
 from slopscan.findings import Location
 from slopscan.patterns import regex
+from slopscan.project.layout import Layout, folders_above
 from slopscan.project.packages import packages_of
 
 _BUNDLE_MARKS = (
@@ -80,7 +81,7 @@ class Reach:
         return ours.stem == theirs.stem or self._shared(*sorted(map(dirname, (one, other)))) >= _MANY_BETWEEN_FOLDERS
 
     def _find_unit(self, path: str) -> tuple[str | None, str]:
-        folders = _folders_above(path)
+        folders = folders_above(path)
         marked = (one for one in folders if any(join(one, mark) in self._repo.paths for mark in _BUNDLE_MARKS))
         return self._repo.once(packages_of).root(path), next(marked, "")
 
@@ -88,7 +89,7 @@ class Reach:
         """What two files must agree on for one to import the other, if this one shows it."""
         suffix = splitext(path)[1]
         if suffix == ".py":
-            packages = [one for one in _folders_above(path) if join(one, "__init__.py") in self._repo.paths]
+            packages = [one for one in folders_above(path) if one and join(one, "__init__.py") in self._repo.paths]
             return dirname(packages[-1]) if packages else None
         if suffix not in _TYPESCRIPT | _JAVASCRIPT:
             return None
@@ -107,19 +108,7 @@ class Reach:
 
     def _functions(self, place: str) -> dict[str, list[Body]]:
         by_name = defaultdict(list)
-        for body in self._repo.facts(BODIES, self._repo.once(_files_by_folder).get(place, [place])):
+        for body in self._repo.facts(BODIES, self._repo.once(Layout).files_in(place) or [place]):
             if body.may_resemble:
                 by_name[body.name].append(body)
         return by_name
-
-
-def _folders_above(path: str) -> list[str]:
-    """The nearest first, without the root."""
-    return [str(folder) for folder in PurePosixPath(path).parents][:-1]
-
-
-def _files_by_folder(repo: Repository) -> dict[str, list[str]]:
-    files = defaultdict(list)
-    for path in repo.analysed:
-        files[dirname(path)].append(path)
-    return files

@@ -10,7 +10,7 @@ import msgspec
 from slopscan import __version__
 from slopscan.findings import Finding, Level, Location, Skipped
 from slopscan.report.report import Report
-from slopscan.report.text import closing_line
+from slopscan.report.text import closing_line, skipped_line
 from slopscan.rules.catalogue import all_rules
 from slopscan.rules.checklist import items
 from slopscan.wording import counted, printable, shortened
@@ -92,7 +92,7 @@ def _invocation(report: Report, most: int) -> Json:
 def _skip_notice(file: Skipped, prefix: str) -> Json:
     return {
         "level": "error" if file.failed else "note",
-        "message": _message(f"{'Not fully scanned' if file.failed else 'Skipped'}: {file.path}: {file.reason}."),
+        "message": _message(skipped_line(file)),
         "locations": [_location(prefix + file.path)],
     }
 

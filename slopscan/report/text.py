@@ -38,7 +38,11 @@ def skipped_lines(skipped: Sequence[Skipped]) -> Iterator[str]:
             yield f"Skipped as {reason}: {listed(paths, 3)}."
     for file in skipped:
         if file.reason not in _ROUTINE_REASONS:
-            yield f"{'Not fully scanned' if file.failed else 'Skipped'}: {file.path}: {file.reason}."
+            yield skipped_line(file)
+
+
+def skipped_line(file: Skipped) -> str:
+    return f"{'Not fully scanned' if file.failed else 'Skipped'}: {file.path}: {file.reason}."
 
 
 def closing_line(result: Result, hints: bool) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cache
+from itertools import takewhile
 
 from slopscan.findings import Location
 from slopscan.patterns import regex
@@ -92,6 +93,12 @@ def bound_names(target: Node) -> Iterator[Node]:
         elif node.kind not in _NOT_BINDING:
             unbound = (Slot.TYPE, Slot.CALLEE, Slot.RIGHT, Slot.KEY)
             pending += [child for child in reversed(node.children) if child.slot not in unbound]
+
+
+def statement_after(node: Node, *barriers: Kind) -> Node | None:
+    """The one that follows the node or a statement around it, without leaving a node of these kinds."""
+    outward = takewhile(lambda outer: outer.kind not in barriers, (node, *node.ancestors()))
+    return next((outer.next for outer in outward if outer.is_statement and outer.next), None)
 
 
 def names_in(node: Node) -> set[str]:

@@ -1,5 +1,5 @@
 from collections.abc import Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from slopscan.density.complexity import complexities
 from slopscan.findings import Level
@@ -7,6 +7,7 @@ from slopscan.rules.complexity.tangles import is_tangled
 from slopscan.rules.rule import EVERY_LANGUAGE, Hit, rule
 from slopscan.syntax.kinds import EXITS, Kind, Slot
 from slopscan.syntax.node import Node
+from slopscan.syntax.queries import statement_after
 from slopscan.syntax.unit import Unit
 from slopscan.wording import listed
 
@@ -76,8 +77,7 @@ def _could_exit_early(level: Node) -> bool:
         return False
     if otherwise := level.get(Slot.ELSE):
         return otherwise.kind is Kind.BLOCK and (_leaves(otherwise.children) or _leaves(level.statements()))
-    within = takewhile(lambda node: node.kind not in (Kind.LOOP, Kind.FUNCTION), (level, *level.ancestors()))
-    following = next((node.next for node in within if node.is_statement and node.next), None)
+    following = statement_after(level, Kind.LOOP, Kind.FUNCTION)
     return following is None or following.kind in EXITS
 
 

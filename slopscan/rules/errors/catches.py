@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from enum import Enum, auto
-from itertools import takewhile
 
 from msgspec import Struct
 
@@ -11,7 +10,7 @@ from slopscan.patterns import regex
 from slopscan.rules.errors.operations import does_input_output
 from slopscan.syntax.kinds import Kind, Slot
 from slopscan.syntax.node import Node
-from slopscan.syntax.queries import called_name, quote, unwrapped
+from slopscan.syntax.queries import called_name, quote, statement_after, unwrapped
 from slopscan.syntax.unit import Unit
 
 LANGUAGES_THAT_RETHROW = (
@@ -86,8 +85,7 @@ class Catch(Struct, frozen=True):
     @property
     def following(self) -> Node | None:
         """The statement that runs next, unless a loop goes round again."""
-        outward = takewhile(lambda node: node.kind is not Kind.FUNCTION, (self.whole, *self.whole.ancestors()))
-        return next((node.next for node in outward if node.is_statement and node.next), None)
+        return statement_after(self.whole, Kind.FUNCTION)
 
 
 def clauses(unit: Unit) -> Iterator[Catch]:
